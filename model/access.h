@@ -1,0 +1,23 @@
+/* One transaction on the subsystem's OBI port. */
+#ifndef MODEL_ACCESS_H
+#define MODEL_ACCESS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct access {
+    uint64_t cycle;      /* in which `req` rises: later than the previous response */
+    uint32_t address;    /* of the word; a core splits a misaligned access in two */
+    uint32_t data;       /* to store, in its byte lanes */
+    uint32_t pc;         /* of the instruction, for model-only predictors and for messages */
+    uint8_t byte_enable; /* not 0 */
+    bool write;
+};
+
+struct response {
+    uint64_t cycle; /* in which `rvalid` is high: the request's plus one for a hit */
+    uint32_t data;  /* the whole word, for a load */
+    bool error;
+};
+
+#endif
