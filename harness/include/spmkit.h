@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -44,6 +45,146 @@ bool spmkit_config_check(const spmkit_config *config, spmkit_error *error);
 /* Simulation. */
 
 typedef struct spmkit spmkit;
+
+/* All but `program` may be zero. Strings are copied; streams must outlive the simulation. */
+typedef struct spmkit_options {
+    const char *engine;             /* "model" (the default), "rtl", "lockstep" or "soc" */
+    const char *program;            /* path of the ELF */
+    const char *const *arguments;   /* argv[1] onward, ended by NULL */
+    const char *const *directories; /* open to the program, ended by NULL */
+    const char *wave_path;
+    bool every_cycle; /* evaluate the RTL even while it is quiet */
+
+    /* The program's standard streams. Without one, input is empty and output is dropped. */
+    FILE *input;
+    FILE *output;
+    FILE *errors;
+
+    /* For running a program many times. The first run sets `record`. Each later one names it as
+     * `replay`: it gets the same input and clock readings, and writes private files. The first
+     * run must have stopped, and must outlive the others. */
+    bool record;
+    const spmkit *replay;
+
+    /* Told, in one line, of work that the user would wonder about, such as a build. */
+    void (*notice)(void *context, const char *message);
+    void *context;
+} spmkit_options;
+
+/* Loads the program and stands before its first instruction. The configuration is copied. */
+spmkit *spmkit_create(const spmkit_config *config, const spmkit_options *options,
+                      spmkit_error *error);
+
+/* Also finishes the waveform and closes the program's files. */
+void spmkit_destroy(spmkit *simulation);
+
+typedef enum spmkit_stop {
+    SPMKIT_PAUSED,  /* at the cycle limit; the only stop that a run continues from */
+    SPMKIT_EXITED,  /* the program ended, with `exit_code` */
+    SPMKIT_TRAPPED, /* a trap with no handler, or a stack overflow */
+    SPMKIT_STUCK,   /* the program waits, and no interrupt can come */
+    SPMKIT_FAILED   /* a failed assertion, a lockstep difference or a host error */
+} spmkit_stop;
+
+typedef struct spmkit_outcome {
+    spmkit_stop stop;
+    int exit_code;
+    const char *message; /* one line, empty if paused or exited; lives as long as the simulation */
+} spmkit_outcome;
+
+/* Runs until the program stops, or up to the first instruction that would start in or after cycle
+ * `until_cycle`, counted from reset. Pausing changes no count, so call it in slices to show
+ * progress or to answer Ctrl-C. */
+spmkit_outcome spmkit_run(spmkit *simulation, uint64_t until_cycle);
+
+/* True if both runs wrote the same output and files and ended alike; otherwise `difference` names
+ * the first thing that differs. `replayed` was created with `first` as its `replay`. */
+bool spmkit_same_results(const spmkit *first, const spmkit *replayed, spmkit_error *difference);
+
+/* Statistics. They may be read at any stop, and reading them changes nothing. */
+
+enum {
+    SPMKIT_MAX_COUNTERS = 64
+};
+
+typedef struct spmkit_totals {
+    uint64_t cycles;
+    uint64_t instructions;
+    uint64_t stall_cycles;    /* that data accesses took beyond a hit's */
+    uint64_t training_cycles; /* between the firmware's training markers */
+    uint64_t prefetch_cycles; /* between its prefetch overhead markers */
+    uint64_t counters[SPMKIT_MAX_COUNTERS];
+} spmkit_totals;
+
+typedef struct spmkit_statistics {
+    spmkit_totals whole;
+    spmkit_totals region; /* summed over the regions of interest; the whole run if there is none */
+    bool has_region;
+} spmkit_statistics;
+
+void spmkit_read_statistics(spmkit *simulation, spmkit_statistics *statistics);
+
+/* The subsystem's event counters, such as "misses". Name and meaning are NULL past the last. */
+size_t spmkit_counter_count(void);
+const char *spmkit_counter_name(size_t index);
+const char *spmkit_counter_meaning(size_t index);
+
+/* 0 for an unknown name. */
+uint64_t spmkit_counter(const spmkit_totals *totals, const char *name);
+
+/* Inspection, in no simulated time. Memory is as the program sees it, dirty blocks included. */
+
+bool spmkit_peek(spmkit *simulation, uint32_t address, void *bytes, size_t count,
+                 spmkit_error *error);
+bool spmkit_poke(spmkit *simulation, uint32_t address, const void *bytes, size_t count,
+                 spmkit_error *error);
+
+/* x0 to x31 by number, and then the program counter. */
+enum {
+    SPMKIT_PC = 32
+};
+
+uint32_t spmkit_register(const spmkit *simulation, unsigned number);
+
+/* From the ELF's symbols and debug information. Strings live as long as the simulation. */
+typedef struct spmkit_place {
+    const char *function; /* or NULL */
+    const char *file;     /* or NULL */
+    unsigned line;
+} spmkit_place;
+
+spmkit_place spmkit_locate(spmkit *simulation, uint32_t address);
+bool spmkit_symbol(const spmkit *simulation, const char *name, uint32_t *address);
+
+/* Observers, for the engines with the C core. One that is NULL costs nothing, and none changes a
+ * count. They may use the inspection functions above, but for spmkit_poke. */
+
+typedef struct spmkit_access {
+    uint64_t cycle; /* in which the instruction started */
+    uint32_t pc;
+    uint32_t address;
+    uint32_t size_bytes;
+    uint32_t stall_cycles;
+    bool write;
+} spmkit_access;
+
+/* A jump that links through ra or t0 is a call; one through ra or t0 that does not, a return. */
+typedef struct spmkit_jump {
+    uint64_t cycle; /* in which the target starts */
+    uint32_t pc;
+    uint32_t target;
+} spmkit_jump;
+
+typedef struct spmkit_observers {
+    void (*on_access)(void *context, const spmkit_access *access);
+    void (*on_call)(void *context, const spmkit_jump *jump);
+    void (*on_return)(void *context, const spmkit_jump *jump);
+    void (*on_marker)(void *context, uint64_t cycle, uint32_t pc, int marker);
+    void *context;
+} spmkit_observers;
+
+/* Replaces the observers, at any stop. NULL removes them. */
+bool spmkit_observe(spmkit *simulation, const spmkit_observers *observers, spmkit_error *error);
 
 #ifdef __cplusplus
 }
