@@ -1,0 +1,9 @@
+#include <stdio.h>
+
+#include "spmkit.h"
+
+int main(void)
+{
+    puts("spmkit " SPMKIT_VERSION);
+    return 0;
+}
