@@ -9,7 +9,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <stdio.h>
+
+#include "spmkit_host.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -46,25 +47,13 @@ bool spmkit_config_check(const spmkit_config *config, spmkit_error *error);
 
 typedef struct spmkit spmkit;
 
-/* All but `program` may be zero. Strings are copied; streams must outlive the simulation. */
+/* All but `program` may be zero. Streams and transcripts must outlive the simulation. */
 typedef struct spmkit_options {
-    const char *engine;             /* "model" (the default), "rtl", "lockstep" or "soc" */
-    const char *program;            /* path of the ELF */
-    const char *const *arguments;   /* argv[1] onward, ended by NULL */
-    const char *const *directories; /* open to the program, ended by NULL */
+    const char *engine;  /* "model" (the default), "rtl", "lockstep" or "soc" */
+    const char *program; /* path of the ELF */
     const char *wave_path;
-    bool every_cycle; /* evaluate the RTL even while it is quiet */
-
-    /* The program's standard streams. Without one, input is empty and output is dropped. */
-    FILE *input;
-    FILE *output;
-    FILE *errors;
-
-    /* For running a program many times. The first run sets `record`. Each later one names it as
-     * `replay`: it gets the same input and clock readings, and writes private files. The first
-     * run must have stopped, and must outlive the others. */
-    bool record;
-    const spmkit *replay;
+    bool every_cycle;         /* evaluate the RTL even while it is quiet */
+    spmkit_host_options host; /* arguments, streams, granted folders and replay */
 
     /* Told, in one line, of work that the user would wonder about, such as a build. */
     void (*notice)(void *context, const char *message);
@@ -96,10 +85,6 @@ typedef struct spmkit_outcome {
  * `until_cycle`, counted from reset. Pausing changes no count, so call it in slices to show
  * progress or to answer Ctrl-C. */
 spmkit_outcome spmkit_run(spmkit *simulation, uint64_t until_cycle);
-
-/* True if both runs wrote the same output and files and ended alike; otherwise `difference` names
- * the first thing that differs. `replayed` was created with `first` as its `replay`. */
-bool spmkit_same_results(const spmkit *first, const spmkit *replayed, spmkit_error *difference);
 
 /* Statistics. They may be read at any stop, and reading them changes nothing. */
 

@@ -1,0 +1,36 @@
+/* A RISC-V executable: its segments, symbols and source lines.
+ *
+ * Opening it checks all that loading relies on, so no later call can read outside the file. */
+#ifndef HARNESS_ELF_PROGRAM_H
+#define HARNESS_ELF_PROGRAM_H
+
+#include "spmkit.h"
+
+struct program;
+
+/* Not empty, and does not wrap around. The bytes past `file_bytes` are zero. */
+struct segment {
+    uint32_t address;     /* where it is loaded */
+    uint32_t run_address; /* where the program uses it, after copying it there if the two differ */
+    uint32_t file_bytes;
+    uint32_t memory_bytes;
+    const uint8_t *bytes;
+};
+
+struct program *program_open(const char *path, spmkit_error *error);
+void program_close(struct program *program);
+
+uint32_t program_entry(const struct program *program);
+
+/* NULL past the last. */
+const struct segment *program_segment(const struct program *program, size_t index);
+
+/* Whether any segment is loaded or used in [first, last]. */
+bool program_occupies(const struct program *program, uint32_t first, uint32_t last);
+
+bool program_symbol(const struct program *program, const char *name, uint32_t *address);
+
+/* Reads the debug information on first use. */
+spmkit_place program_locate(struct program *program, uint32_t address);
+
+#endif
