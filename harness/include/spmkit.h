@@ -43,6 +43,15 @@ bool spmkit_config_get(const spmkit_config *config, const char *key, uint64_t *v
 /* Checks the keys against each other. spmkit_create does so too. */
 bool spmkit_config_check(const spmkit_config *config, spmkit_error *error);
 
+/* Writes it as "ini", as start-up code in "c", or as the RTL's parameters in "sv". */
+bool spmkit_config_export(const spmkit_config *config, const char *format, FILE *file,
+                          spmkit_error *error);
+
+/* The keys, such as "spm.size". Name and meaning are NULL past the last. */
+size_t spmkit_key_count(void);
+const char *spmkit_key_name(size_t index);
+const char *spmkit_key_meaning(size_t index);
+
 /* Simulation. */
 
 typedef struct spmkit spmkit;
