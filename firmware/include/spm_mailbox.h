@@ -18,11 +18,13 @@
 #define SPM_MAILBOX_RESULT 0x20 /* negative: an errno value, in picolibc's numbering */
 #define SPM_MAILBOX_RESULT_HIGH 0x24
 #define SPM_MAILBOX_COMMAND_BYTES 0x28 /* size of what SPM_SERVICE_COMMAND writes */
+#define SPM_MAILBOX_OUTPUT 0x2c        /* a write prints one byte on standard output */
+#define SPM_MAILBOX_ERRORS 0x30        /* and on standard error */
 
 /* Each service, with its arguments and its result. A path is the address of a C string. */
 #define SPM_SERVICE_EXIT 1     /* status */
 #define SPM_SERVICE_TRAP 2     /* mcause, mepc, mtval, ra: ends the run */
-#define SPM_SERVICE_STACK 3    /* first byte of the guard, of the stack, and past the stack */
+#define SPM_SERVICE_STACK 3    /* guard, stack, end of the stack, end of the static data */
 #define SPM_SERVICE_COMMAND 4  /* address: writes argv[] and then its strings there -> argc */
 #define SPM_SERVICE_OPEN 5     /* path, SPM_OPEN_ bits -> file */
 #define SPM_SERVICE_CLOSE 6    /* file */

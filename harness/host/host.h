@@ -60,8 +60,9 @@ void host_mailbox_store(struct host *host, uint32_t offset, uint32_t value, uint
 uint32_t host_semihost(struct host *host, uint32_t operation, uint32_t parameter, uint64_t cycle);
 
 /* HTIF. Give the addresses of the ELF's `tohost` and `fromhost` (0 if it has none), and then tell
- * of each finished store to tohost's 8 bytes. A command runs once both its words are written, or one
- * of them twice. host_htif_settle runs a half-written one: call it when the program only spins. */
+ * of each finished store to tohost's 8 bytes. A command runs once both its words are written, or
+ * one of them twice. host_htif_settle runs a half-written one: call it when the program only spins.
+ */
 void host_htif_attach(struct host *host, uint32_t tohost, uint32_t fromhost);
 void host_htif_stored(struct host *host, uint32_t address, uint64_t cycle);
 void host_htif_settle(struct host *host, uint64_t cycle);
@@ -74,7 +75,8 @@ int host_console_get(struct host *host);
 void host_exit(struct host *host, int exit_code);
 
 /* The cycle count to show a program that reads the time at `cycle`: that same count, unless the
- * run is a replay. For the cycle and time CSRs, so that a program that prints them compares equal. */
+ * run is a replay. For the cycle and time CSRs, so that a program that prints them compares equal.
+ */
 uint64_t host_clock(struct host *host, uint64_t cycle);
 
 /* Call it when a run stops or pauses, so that the console is up to date. */

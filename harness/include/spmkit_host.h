@@ -33,6 +33,10 @@ typedef struct spmkit_host_options {
     /* A finished run's transcript, which supplies standard input and clock readings. Runs in
      * several threads may share it. */
     const spmkit_transcript *replay;
+
+    /* Told, in one line, of the first file that the program was refused. May be NULL. */
+    void (*notice)(void *context, const char *message);
+    void *context;
 } spmkit_host_options;
 
 spmkit_transcript *spmkit_transcript_create(struct spmkit_error *error);
