@@ -40,6 +40,10 @@ static inline bool devices_claim(const struct devices *devices, uint32_t address
 /* Whether they claim any of the bytes. True for a range that wraps around. */
 bool devices_claim_range(const struct devices *devices, uint32_t address, size_t count);
 
+/* mtime as the program reads it. A replay repeats the first run's readings until mtimecmp is set,
+ * after which they must agree with the interrupt. */
+uint64_t devices_time(struct devices *devices, uint64_t cycle);
+
 /* For a claimed address. It may change host_status() and the timer's interrupts. */
 struct response devices_access(struct devices *devices, const struct access *access);
 

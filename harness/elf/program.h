@@ -8,7 +8,7 @@
 
 struct program;
 
-/* Not empty, and does not wrap around. The bytes past `file_bytes` are zero. */
+/* `file_bytes` are loaded, and `memory_bytes` used, the rest being zero. Neither wraps around. */
 struct segment {
     uint32_t address;     /* where it is loaded */
     uint32_t run_address; /* where the program uses it, after copying it there if the two differ */

@@ -26,6 +26,9 @@ struct machine_ops {
     /* x0 to x31, and SPMKIT_PC. */
     uint32_t (*read_register)(const struct machine *machine, unsigned number);
 
+    /* Called after a poke from outside, which may have changed code. May be NULL. */
+    void (*forget_code)(struct machine *machine);
+
     /* NULL in a machine that cannot be observed. */
     void (*observe)(struct machine *machine, const spmkit_observers *observers);
 

@@ -1,0 +1,256 @@
+/* The core's outer loop, which takes interrupts, links blocks and stops at exact cycles, and the
+ * core as a machine. */
+#include "harness/core/core.h"
+
+#include "harness/error.h"
+
+#include <stdlib.h>
+
+static struct core *core_of(struct machine *machine)
+{
+    return (struct core *)machine;
+}
+
+void core_stop(struct core *core, spmkit_stop stop, const char *what)
+{
+    core->stop = stop;
+    fault_at(core->options.program, core_site(core), what, &core->message);
+}
+
+struct op *core_jump(struct core *core, uint32_t target)
+{
+    struct op *block = blocks_find(&core->blocks, target);
+
+    core->pc = target;
+    core->cycle += tally_cycles(block_entry_cost(block));
+    return block;
+}
+
+static void follow_link(struct core *core, const struct op *link)
+{
+    struct op *source = link->source;
+    bool jumps = source == NULL || source->kind != OP_CONTINUE;
+    uint64_t flushes = core->blocks.flushes;
+    struct op *block = jumps ? core_jump(core, link->pc) : blocks_find(&core->blocks, link->pc);
+
+    if (source != NULL && core->blocks.flushes == flushes) {
+        source->target = block;
+        source->counts += jumps ? block_entry_cost(block) : 0;
+    }
+}
+
+/* Puts a STOP in place of the first op that would start at or after the deadline. Returns where,
+ * or NULL if the block ends in time. */
+static struct op *plant_stop(struct core *core, struct op *op, struct op *saved)
+{
+    uint64_t room_cycles = core->deadline_cycle - core->cycle;
+    tally counts = 0;
+
+    if (room_cycles >= BLOCK_MOST_CYCLES) {
+        return NULL;
+    }
+    for (; tally_cycles(counts) < room_cycles; op++) {
+        if (op_cost(op) == 0) {
+            return NULL;
+        }
+        counts += op_cost(op);
+    }
+    *saved = *op;
+    op->handler = core->blocks.handlers[OP_STOP];
+    op->counts = counts;
+    return op;
+}
+
+static void run_blocks(struct core *core)
+{
+    struct op *block = blocks_find(&core->blocks, core->pc);
+    uint64_t flushes = core->blocks.flushes;
+    struct op saved;
+    struct op *stop = plant_stop(core, block, &saved);
+    const struct op *next = threaded_run(core, block);
+
+    if (stop != NULL && core->blocks.flushes == flushes) {
+        *stop = saved;
+    }
+    if (next != NULL && next->kind == OP_LINK) {
+        follow_link(core, next);
+    }
+}
+
+static uint64_t earlier(uint64_t one_cycle, uint64_t other_cycle)
+{
+    return one_cycle < other_cycle ? one_cycle : other_cycle;
+}
+
+static void follow_host_stack(struct core *core)
+{
+    const struct host_status *status = core->host_status;
+
+    if (status->stack.top != 0) {
+        core->stack =
+            (struct stack_bounds){status->stack.guard, status->stack.limit, status->stack.top};
+    }
+}
+
+static spmkit_stop run(struct machine *machine, uint64_t until_cycle, spmkit_error *message)
+{
+    struct core *core = core_of(machine);
+
+    while (core->stop == SPMKIT_PAUSED && core->host_status->state == HOST_RUNNING &&
+           core->cycle < until_cycle && !core->engine->failed) {
+        uint64_t interrupt_cycle = trap_interrupt_cycle(core);
+
+        if (core->asleep) {
+            idle_sleep(core, until_cycle);
+        } else if (core->cycle >= interrupt_cycle) {
+            trap_take_interrupt(core);
+        } else if (core->cycle >= core->idle.look_cycle) {
+            idle_look(core);
+        } else {
+            core->deadline_cycle =
+                earlier(until_cycle, earlier(interrupt_cycle, core->idle.look_cycle));
+            follow_host_stack(core);
+            run_blocks(core);
+        }
+    }
+    core->engine->ops->advance(core->engine, core->cycle);
+    if (core->engine->failed && core->stop != SPMKIT_FAILED) {
+        core_stop(core, SPMKIT_FAILED, core->engine->failure.message);
+    }
+    *message = core->message;
+    return core->stop;
+}
+
+static void totals(struct machine *machine, spmkit_totals *totals)
+{
+    struct core *core = core_of(machine);
+
+    totals->cycles = core->cycle;
+    totals->instructions = core->instructions;
+    totals->stall_cycles = core->stall_cycles;
+    core->engine->ops->advance(core->engine, core->cycle);
+    core->engine->ops->counters(core->engine, totals->counters);
+}
+
+/* Brings the engine up to date for a peek or a poke. False if the bytes are not its to give. */
+static bool reach_memory(struct core *core, uint32_t address, size_t count)
+{
+    core->engine->ops->advance(core->engine, core->cycle);
+    return !devices_claim_range(core->devices, address, count);
+}
+
+bool core_peek(struct core *core, uint32_t address, void *bytes, size_t count)
+{
+    return reach_memory(core, address, count) &&
+           core->engine->ops->peek(core->engine, address, bytes, count);
+}
+
+static bool fetch(void *context, uint32_t address, uint16_t *half)
+{
+    return core_peek(context, address, half, sizeof *half);
+}
+
+static bool peek(struct machine *machine, uint32_t address, void *bytes, size_t count)
+{
+    return core_peek(core_of(machine), address, bytes, count);
+}
+
+static bool poke(struct machine *machine, uint32_t address, const void *bytes, size_t count)
+{
+    struct core *core = core_of(machine);
+
+    core->idle.effects++;
+    return reach_memory(core, address, count) &&
+           core->engine->ops->poke(core->engine, address, bytes, count);
+}
+
+static void forget_code(struct machine *machine)
+{
+    blocks_flush(&core_of(machine)->blocks);
+}
+
+static uint32_t read_register(const struct machine *machine, unsigned number)
+{
+    const struct core *core = (const struct core *)machine;
+
+    return number == SPMKIT_PC ? core->pc : core->x[number];
+}
+
+static void observe(struct machine *machine, const spmkit_observers *observers)
+{
+    struct core *core = core_of(machine);
+
+    core->observers = *observers;
+    core->blocks.observe_jumps = observers->on_call != NULL || observers->on_return != NULL;
+    blocks_flush(&core->blocks);
+}
+
+static void destroy(struct machine *machine)
+{
+    struct core *core = core_of(machine);
+
+    core->engine->ops->destroy(core->engine);
+    free(core);
+}
+
+static const struct machine_ops core_ops = {
+    .run = run,
+    .totals = totals,
+    .peek = peek,
+    .poke = poke,
+    .read_register = read_register,
+    .forget_code = forget_code,
+    .observe = observe,
+    .destroy = destroy,
+};
+
+/* picolibc's own link script lets the stack grow down through the heap, as far as the data. */
+static void find_picolibc_stack(struct core *core)
+{
+    uint32_t limit;
+    uint32_t top;
+
+    if (program_symbol(core->options.program, "__heap_start", &limit) &&
+        program_symbol(core->options.program, "__stack", &top) && limit < top) {
+        core->stack = (struct stack_bounds){.guard = limit, .limit = limit, .top = top};
+    }
+}
+
+static void find_tohost(struct core *core)
+{
+    uint32_t fromhost = 0;
+
+    core->has_tohost = program_symbol(core->options.program, "tohost", &core->tohost);
+    if (core->has_tohost) {
+        program_symbol(core->options.program, "fromhost", &fromhost);
+        host_htif_attach(core->options.host, core->tohost, fromhost);
+    }
+}
+
+struct machine *core_machine_create(const struct machine_options *options, spmkit_error *error)
+{
+    struct core *core = calloc(1, sizeof *core);
+
+    if (core == NULL) {
+        fail(error, "out of memory");
+        return NULL;
+    }
+    core->options = *options;
+    core->engine = engine_create(options->engine_name, &core->options.engine, error);
+    if (core->engine == NULL) {
+        free(core);
+        return NULL;
+    }
+    core->machine.ops = &core_ops;
+    core->devices = options->devices;
+    core->host_status = host_status(options->host);
+    core->pc = program_entry(options->program);
+    core->latest_trap_instructions = UINT64_MAX;
+    core->blocks.fetch = fetch;
+    core->blocks.context = core;
+    threaded_init(core);
+    blocks_init(&core->blocks);
+    find_picolibc_stack(core);
+    find_tohost(core);
+    return &core->machine;
+}

@@ -1,0 +1,117 @@
+/* The inside of the RV32IMAC core, shared by its files. Others see it as a struct machine.
+ *
+ * threaded.c runs blocks of ops and counts time only where it leaves one. Before it calls any other
+ * file, it brings `pc` and the counts here up to the start of the op, which the callee then
+ * finishes, counts included. core.c decides what runs next. */
+#ifndef HARNESS_CORE_CORE_H
+#define HARNESS_CORE_CORE_H
+
+#include "harness/core/blocks.h"
+#include "harness/core/csr.h"
+#include "harness/core/idle.h"
+#include "harness/simulation/machine.h"
+
+/* The stack is [limit, top). Nothing lives in [guard, limit). */
+struct stack_bounds {
+    uint32_t guard;
+    uint32_t limit;
+    uint32_t top;
+};
+
+struct core {
+    struct machine machine;
+    uint32_t x[REGISTERS];
+    uint32_t pc;
+    struct stack_bounds stack;
+
+    uint64_t cycle; /* in which the instruction at `pc` starts */
+    uint64_t instructions;
+    uint64_t stall_cycles;
+
+    /* No op starts in or after this cycle before core.c has had a look. */
+    uint64_t deadline_cycle;
+
+    struct engine *engine;
+    struct devices *devices;
+    spmkit_observers observers;
+
+    bool has_tohost;
+    uint32_t tohost;
+
+    bool asleep;
+    bool reserved;
+    uint32_t reserved_address;
+    struct csrs csrs;
+    struct trap latest_trap;
+    uint64_t latest_trap_instructions; /* the count when it was taken */
+    struct idle_watch idle;
+
+    struct machine_options options;
+    const struct host_status *host_status;
+    spmkit_stop stop;
+    spmkit_error message;
+
+    struct op indirect; /* the LINK of an indirect jump that missed its guess */
+    struct blocks blocks;
+};
+
+static inline struct site core_site(const struct core *core)
+{
+    return (struct site){.pc = core->pc, .return_address = core->x[REGISTER_RA]};
+}
+
+static inline void core_retire(struct core *core, unsigned cycles)
+{
+    core->cycle += cycles;
+    core->instructions++;
+}
+
+/* core.c */
+
+/* Ends the run, with the place of the current instruction after `what`. */
+void core_stop(struct core *core, spmkit_stop stop, const char *what);
+
+/* Continues at `target`, and returns its block. Any other op may be gone afterwards. */
+struct op *core_jump(struct core *core, uint32_t target);
+
+bool core_peek(struct core *core, uint32_t address, void *bytes, size_t count);
+
+/* threaded.c */
+
+void threaded_init(struct core *core);
+
+/* Runs from the first op of a block. Returns the op that is to run next, which may be a LINK or a
+ * STOP, or NULL if `pc` says so. */
+const struct op *threaded_run(struct core *core, const struct op *op);
+
+/* data_port.c. Each returns true if the next op may follow at once. Otherwise it has set `pc`. */
+
+bool data_port_load(struct core *core, const struct op *op);
+bool data_port_store(struct core *core, const struct op *op);
+void data_port_atomic(struct core *core, const struct op *op);
+
+/* system.c */
+
+void system_execute(struct core *core, const struct op *op);
+
+/* The op would take sp from the stack or its guard to `sp`, below the limit. Returns true if that
+ * is harmless, and otherwise ends the run. */
+bool system_allow_stack_pointer(struct core *core, const struct op *op, uint32_t sp);
+
+/* trap.c */
+
+/* Enters the handler, or ends the run if there is none. */
+void trap_take(struct core *core, uint32_t cause, uint32_t value);
+void trap_return(struct core *core);
+
+/* The bits of mip. */
+uint32_t trap_pending(const struct core *core);
+
+/* The first cycle, which may be past, in which an interrupt that mie enables is pending, and in
+ * which one is taken. TIMER_NEVER if there is none. */
+uint64_t trap_wake_cycle(const struct core *core);
+uint64_t trap_interrupt_cycle(const struct core *core);
+
+void trap_take_interrupt(struct core *core);
+
+#endif

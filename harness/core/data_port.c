@@ -1,0 +1,279 @@
+/* The loads and stores that the threaded loop does not serve by itself, and the atomics. */
+#include "harness/core/core.h"
+#include "harness/core/decode.h"
+
+#include <string.h>
+
+/* One instruction's load or store, of 1, 2 or 4 bytes at any alignment. */
+struct transfer {
+    uint32_t address;
+    uint32_t size_bytes;
+    uint32_t data;
+    bool write;
+};
+
+enum result {
+    RESULT_DONE,
+    RESULT_LOOK_UP, /* done, but an interrupt or the end of the run may now be due */
+    RESULT_ERROR
+};
+
+enum {
+    TOHOST_BYTES = 8
+};
+
+static inline bool look_aside(struct core *core, struct transfer *transfer)
+{
+    struct lookaside *lookaside = &core->engine->lookaside;
+    const struct lookaside_entry *entry = lookaside_entry(lookaside, transfer->address);
+    uint32_t mask = UINT32_MAX << lookaside->granule_bits | (transfer->size_bytes - 1);
+    uint32_t granule = transfer->write ? entry->store_granule : entry->load_granule;
+
+    if ((transfer->address & mask) != granule || core->cycle >= lookaside->horizon_cycle) {
+        return false;
+    }
+
+    void *host = (void *)(entry->host_offset + (transfer->address & ~3U));
+    unsigned shift = transfer->address % 4 * 8;
+    uint32_t word;
+
+    memcpy(&word, host, sizeof word);
+    if (transfer->write) {
+        uint32_t lanes = UINT32_MAX >> (32 - 8 * transfer->size_bytes) << shift;
+
+        word = (word & ~lanes) | (transfer->data << shift & lanes);
+        memcpy(host, &word, sizeof word);
+        lookaside->stores++;
+    } else {
+        transfer->data = word >> shift;
+        lookaside->loads++;
+    }
+    core->cycle += CYCLES_HIT;
+    return true;
+}
+
+/* Keeps stores to `tohost` out of the lookaside, and tells the host of them. */
+static enum result watch_tohost(struct core *core, const struct access *access)
+{
+    lookaside_entry(&core->engine->lookaside, access->address)->store_granule = LOOKASIDE_EMPTY;
+    if (!access->write || access->address - core->tohost >= TOHOST_BYTES) {
+        return RESULT_DONE;
+    }
+    host_htif_stored(core->options.host, access->address, core->cycle);
+    return RESULT_LOOK_UP;
+}
+
+static inline bool shares_granule_with_tohost(const struct core *core, uint32_t address)
+{
+    return core->has_tohost &&
+           (address ^ core->tohost) >> core->engine->lookaside.granule_bits == 0;
+}
+
+/* One transaction on the bus: the part of a transfer that lies in one word. */
+static inline enum result transact(struct core *core, uint32_t address, uint32_t size_bytes,
+                                   bool write, uint32_t *data)
+{
+    unsigned shift = address % 4 * 8;
+    struct access access = {
+        .cycle = core->cycle,
+        .address = address & ~3U,
+        .data = *data << shift,
+        .pc = core->pc,
+        .byte_enable = (uint8_t)(((1U << size_bytes) - 1) << address % 4),
+        .write = write,
+    };
+    bool device = devices_claim(core->devices, address);
+    struct response response = device ? devices_access(core->devices, &access)
+                                      : core->engine->ops->access(core->engine, &access);
+
+    core->idle.effects += device || write;
+    if (__builtin_expect(response.error, 0)) {
+        core->cycle = response.cycle > core->cycle ? response.cycle : core->cycle;
+        return RESULT_ERROR;
+    }
+    core->stall_cycles += response.cycle + 1 - core->cycle - CYCLES_HIT;
+    core->cycle = response.cycle + 1;
+    if (!write) {
+        *data = response.data >> shift;
+    }
+    if (device) {
+        return RESULT_LOOK_UP;
+    }
+    return shares_granule_with_tohost(core, address) ? watch_tohost(core, &access) : RESULT_DONE;
+}
+
+/* For a transfer that crosses a word. After an error, its address is that of the failed part. */
+static enum result transact_twice(struct core *core, struct transfer *transfer)
+{
+    uint32_t low_bytes = 4 - transfer->address % 4;
+    uint32_t high_data = transfer->data >> 8 * low_bytes;
+    enum result low =
+        transact(core, transfer->address, low_bytes, transfer->write, &transfer->data);
+
+    if (low == RESULT_ERROR) {
+        return low;
+    }
+
+    enum result high = transact(core, transfer->address + low_bytes,
+                                transfer->size_bytes - low_bytes, transfer->write, &high_data);
+
+    if (high == RESULT_ERROR) {
+        transfer->address += low_bytes;
+    }
+    transfer->data |= high_data << 8 * low_bytes;
+    return high > low ? high : low;
+}
+
+static inline enum result transact_all(struct core *core, struct transfer *transfer)
+{
+    if (__builtin_expect(transfer->address % 4 + transfer->size_bytes > 4, 0)) {
+        return transact_twice(core, transfer);
+    }
+    return transact(core, transfer->address, transfer->size_bytes, transfer->write,
+                    &transfer->data);
+}
+
+/* The threaded loop leaves the lookaside alone while accesses are observed. */
+static enum result transact_observed(struct core *core, struct transfer *transfer)
+{
+    uint64_t stall_cycles = core->stall_cycles;
+    spmkit_access access = {
+        .cycle = core->cycle,
+        .pc = core->pc,
+        .address = transfer->address,
+        .size_bytes = transfer->size_bytes,
+        .write = transfer->write,
+    };
+    enum result result = look_aside(core, transfer) ? RESULT_DONE : transact_all(core, transfer);
+
+    if (result != RESULT_ERROR) {
+        access.stall_cycles = (uint32_t)(core->stall_cycles - stall_cycles);
+        core->observers.on_access(core->observers.context, &access);
+    }
+    return result;
+}
+
+/* A load's data may have other bytes above it. An error traps with `cause`. */
+static inline enum result perform(struct core *core, struct transfer *transfer, uint32_t cause)
+{
+    enum result result = core->observers.on_access ? transact_observed(core, transfer)
+                                                   : transact_all(core, transfer);
+
+    if (__builtin_expect(result == RESULT_ERROR, 0)) {
+        if (core->engine->failed) {
+            core_stop(core, SPMKIT_FAILED, core->engine->failure.message);
+        } else {
+            trap_take(core, cause, transfer->address);
+        }
+    }
+    return result;
+}
+
+static inline bool finish(struct core *core, const struct op *op, enum result result)
+{
+    core->instructions++;
+    if (result == RESULT_LOOK_UP) {
+        core->pc = op[1].pc;
+    }
+    return result == RESULT_DONE;
+}
+
+static inline struct transfer transfer_of(const struct core *core, const struct op *op)
+{
+    static const uint8_t sizes[OP_KINDS] = {[OP_LB] = 1,  [OP_LH] = 2, [OP_LW] = 4, [OP_LBU] = 1,
+                                            [OP_LHU] = 2, [OP_SB] = 1, [OP_SH] = 2, [OP_SW] = 4};
+
+    return (struct transfer){
+        .address = core->x[op->rs1] + op->immediate,
+        .size_bytes = sizes[op->kind],
+    };
+}
+
+bool data_port_load(struct core *core, const struct op *op)
+{
+    struct transfer load = transfer_of(core, op);
+    enum result result = perform(core, &load, TRAP_LOAD_FAULT);
+
+    if (result == RESULT_ERROR) {
+        return false;
+    }
+
+    unsigned width = 8 * load.size_bytes;
+
+    core->x[op->rd] = op->kind == OP_LBU || op->kind == OP_LHU ? field(load.data, width - 1, 0)
+                                                               : sign_extend(load.data, width);
+    return finish(core, op, result);
+}
+
+bool data_port_store(struct core *core, const struct op *op)
+{
+    struct transfer store = transfer_of(core, op);
+
+    store.write = true;
+    store.data = core->x[op->rs2];
+
+    enum result result = perform(core, &store, TRAP_STORE_FAULT);
+
+    return result != RESULT_ERROR && finish(core, op, result);
+}
+
+static uint32_t combine(enum atomic operation, uint32_t old, uint32_t operand)
+{
+    switch (operation) {
+    case ATOMIC_ADD:
+        return old + operand;
+    case ATOMIC_XOR:
+        return old ^ operand;
+    case ATOMIC_OR:
+        return old | operand;
+    case ATOMIC_AND:
+        return old & operand;
+    case ATOMIC_MIN:
+        return (int32_t)old < (int32_t)operand ? old : operand;
+    case ATOMIC_MAX:
+        return (int32_t)old > (int32_t)operand ? old : operand;
+    case ATOMIC_MINU:
+        return old < operand ? old : operand;
+    case ATOMIC_MAXU:
+        return old > operand ? old : operand;
+    default:
+        return operand;
+    }
+}
+
+/* There is one hart, so an atomic is a load and then a store. */
+void data_port_atomic(struct core *core, const struct op *op)
+{
+    enum atomic operation = field(op->immediate, 31, 27);
+    struct transfer word = {.address = core->x[op->rs1], .size_bytes = 4};
+    bool stores = operation != ATOMIC_LOAD_RESERVED;
+    uint32_t cause = stores ? TRAP_STORE_FAULT : TRAP_LOAD_FAULT;
+    uint32_t answer;
+
+    if (word.address % 4 != 0) {
+        trap_take(core, stores ? TRAP_STORE_MISALIGNED : TRAP_LOAD_MISALIGNED, word.address);
+        return;
+    }
+    if (operation == ATOMIC_STORE_CONDITIONAL) {
+        stores = core->reserved && core->reserved_address == word.address;
+        answer = !stores;
+        core->reserved = false;
+        core->cycle += stores ? 0 : CYCLES_SIMPLE;
+    } else if (perform(core, &word, cause) != RESULT_ERROR) {
+        answer = word.data;
+    } else {
+        return;
+    }
+    if (operation == ATOMIC_LOAD_RESERVED) {
+        core->reserved = true;
+        core->reserved_address = word.address;
+    }
+    word.write = true;
+    word.data = combine(operation, answer, core->x[op->rs2]);
+    if (stores && perform(core, &word, cause) == RESULT_ERROR) {
+        return;
+    }
+    core->x[op->rd] = answer;
+    core->instructions++;
+    core->pc += 4;
+}

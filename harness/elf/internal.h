@@ -1,0 +1,28 @@
+/* The inside of a program, shared by the loader and the symbol reader. */
+#ifndef HARNESS_ELF_INTERNAL_H
+#define HARNESS_ELF_INTERNAL_H
+
+#include "harness/elf/program.h"
+
+#include <elfutils/libdw.h>
+#include <gelf.h>
+
+struct program {
+    int file;
+    Elf *elf;
+    uint32_t entry;
+    struct segment *segments;
+    size_t segment_count;
+
+    const Elf32_Sym *symbols;
+    size_t symbol_count;
+    size_t names_section;
+
+    bool looked_for_dwarf;
+    Dwarf *dwarf; /* or NULL */
+};
+
+/* Leaves the table empty if the file is stripped. */
+void program_find_symbols(struct program *program);
+
+#endif
