@@ -1,0 +1,108 @@
+/* Divides memory, runs main, and ends the program.
+ *
+ *   code, static data | heap ->      | guard |      <- stack | arguments
+ */
+#include "runtime.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MOST_STACK_BYTES = 8 << 20,
+    PROCESS = 1
+};
+
+extern char __data_source[], __data_start[], __data_end[];
+extern char __bss_start[], __bss_end[], __heap_start[];
+
+/* Its address is its value. The linker option --defsym=__stack_size=BYTES sets it. */
+extern char __stack_size[] __attribute__((weak));
+
+void __libc_init_array(void);
+int main(int argc, char **argv, char **environment);
+
+bool spm_has_host;
+uintptr_t spm_stack_top;
+uintptr_t spm_heap_end;
+
+static uintptr_t distance(const char *first, const char *last)
+{
+    return (uintptr_t)last - (uintptr_t)first;
+}
+
+void spm_start(uint32_t memory_bytes, bool has_host, uintptr_t stack_top)
+{
+    /* Only a user's own linker script loads the data elsewhere. */
+    if (distance(__data_source, __data_start) != 0) {
+        memcpy(__data_start, __data_source, distance(__data_start, __data_end));
+    }
+    /* Simulated memory starts as zeros. */
+    if (!has_host) {
+        memset(__bss_start, 0, distance(__bss_start, __bss_end));
+    }
+    __asm__ volatile("" ::: "memory");
+
+    uint32_t stack_bytes =
+        memory_bytes / 4 < MOST_STACK_BYTES ? memory_bytes / 4 : MOST_STACK_BYTES;
+    if (__stack_size) {
+        stack_bytes = (uintptr_t)__stack_size;
+    }
+    uintptr_t stack_limit = stack_top - stack_bytes;
+    spm_has_host = has_host;
+    spm_stack_top = stack_top;
+    spm_heap_end = stack_limit - stack_bytes / 8;
+
+    static char *board_arguments[] = {(char[]){"program"}, NULL};
+    int argc = 1;
+    char **argv = board_arguments;
+    if (has_host) {
+        (&MAILBOX(ARGUMENT))[3] = (uintptr_t)__heap_start;
+        spm_host_call(SPM_SERVICE_STACK, spm_heap_end, stack_limit, stack_top);
+        argc = spm_host_call(SPM_SERVICE_COMMAND, stack_top, 0, 0);
+        argv = (char **)stack_top;
+    }
+
+    __libc_init_array();
+    exit(main(argc, argv, argv + argc));
+}
+
+REPLACEABLE void *sbrk(ptrdiff_t increment)
+{
+    static char *heap_top = __heap_start;
+    uintptr_t top = (uintptr_t)heap_top;
+    uintptr_t room = spm_heap_end > top ? spm_heap_end - top : 0;
+    if (increment < 0 ? -(uintptr_t)increment > distance(__heap_start, heap_top)
+                      : (uintptr_t)increment > room) {
+        errno = ENOMEM;
+        return (void *)-1;
+    }
+    heap_top += increment;
+    return (void *)top;
+}
+
+REPLACEABLE void _exit(int status)
+{
+    spm_host_call(SPM_SERVICE_EXIT, status, 0, 0);
+    spm_board_exit(status);
+}
+
+REPLACEABLE pid_t getpid(void)
+{
+    return PROCESS;
+}
+
+/* raise() and abort() end here, with the status that a shell would give. */
+REPLACEABLE int kill(pid_t process, int signal_number)
+{
+    if (process != PROCESS) {
+        errno = ESRCH;
+        return -1;
+    }
+    if (signal_number != 0) {
+        _exit(128 + signal_number);
+    }
+    return 0;
+}
