@@ -55,7 +55,8 @@ void spm_start(uint32_t memory_bytes, bool has_host, uintptr_t stack_top)
     spm_stack_top = stack_top;
     spm_heap_end = stack_limit - stack_bytes / 8;
 
-    static char *board_arguments[] = {(char[]){"program"}, NULL};
+    static char board_name[] = "program";
+    static char *board_arguments[] = {board_name, NULL};
     int argc = 1;
     char **argv = board_arguments;
     if (has_host) {
