@@ -72,7 +72,7 @@ static void update(const struct matrix *matrix, int32_t *x, const int32_t *y)
     }
 }
 
-/* The elements of A x sum to the product of x with A's column sums, exactly, modulo 2^32. */
+/* Summed without regard to rows, the products must equal the sum of y, modulo 2^32. */
 static bool is_product(const struct matrix *matrix, const int32_t *x, const int32_t *y)
 {
     uint32_t balance = 0;
