@@ -14,6 +14,7 @@ TEST_BUILD := $(BUILD)$(if $(filter-out tests/support,$(GREATEST_DIR)),/upstream
 TEST_PROGRAMS := $(TEST_MAINS:%.c=$(TEST_BUILD)/%)
 TEST_HELPERS := $(TEST_BUILD)/tests/libhelpers.a
 TEST_SECONDS ?= 600
+TEST_PACKAGES += gtkwave:fst2vcd bsdutils:script
 
 $(TEST_BUILD)/tests/%.o: HOST_CPPFLAGS += -I$(GREATEST_DIR)
 $(TEST_BUILD)/tests/%.o: tests/%.c mk/host.mk

@@ -106,6 +106,7 @@ static bool check_windows(const spmkit_config *config, spmkit_error *error)
         {"map.mailbox", config->map_mailbox, SPM_MAILBOX_WINDOW_BYTES, SPM_MAILBOX_WINDOW_BYTES},
         {"map.uart", config->map_uart, 8, 8},
         {"map.exit", config->map_exit, 4, 4},
+        {"map.msip", config->map_msip, 4, 4},
         {"map.mtimecmp", config->map_mtimecmp, 8, 8},
         {"map.mtime", config->map_mtime, 8, 8},
     };

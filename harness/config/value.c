@@ -19,6 +19,7 @@ static const struct {
     [UNIT_CYCLES] = {0, {"cycle", "cycles"}, "a whole number of cycles"},
     [UNIT_PERCENT] = {0, {"%"}, "a whole percentage such as 50"},
     [UNIT_HERTZ] = {1000, {"Hz"}, "a rate such as 100MHz"},
+    [UNIT_PICOJOULES] = {0, {"pJ"}, "a whole number of picojoules"},
     [UNIT_ADDRESS] = {0, {NULL}, "an address such as 0x4000_0000"},
     [UNIT_FLAG] = {0, {NULL}, "0 or 1"},
 };

@@ -11,6 +11,7 @@ enum unit {
     UNIT_CYCLES,
     UNIT_PERCENT,
     UNIT_HERTZ,
+    UNIT_PICOJOULES,
     UNIT_ADDRESS,
     UNIT_FLAG
 };

@@ -47,6 +47,14 @@ bool spmkit_config_check(const spmkit_config *config, spmkit_error *error);
 bool spmkit_config_export(const spmkit_config *config, const char *format, FILE *file,
                           spmkit_error *error);
 
+/* On-chip RAM that the hardware needs beside the SRAM of spm.size. */
+typedef struct spmkit_storage {
+    uint64_t tag_bytes; /* with valid, dirty and replacement bits */
+    uint64_t predictor_bytes;
+} spmkit_storage;
+
+spmkit_storage spmkit_config_storage(const spmkit_config *config);
+
 /* The keys, such as "spm.size". Name and meaning are NULL past the last. */
 size_t spmkit_key_count(void);
 const char *spmkit_key_name(size_t index);

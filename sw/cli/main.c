@@ -1,9 +1,77 @@
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "spmkit.h"
+#include "sw/cc/cc.h"
+#include "sw/cli/commands.h"
+#include "sw/cli/message.h"
 
-int main(void)
+static const struct command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {"cc", cc_command, "Compile and link a C program for the simulated system"},
+    {"run", run_command, "Run a program, and report where its cycles went"},
+    {"compare", compare_command, "Run a program on caches and on each prefetch scheme"},
+    {"export", export_command, "Write a configuration as INI, C or SystemVerilog"},
+    {NULL},
+};
+
+static void print_usage(FILE *file)
 {
-    puts("spmkit " SPMKIT_VERSION);
-    return 0;
+    fputs("usage: spmkit COMMAND [options]\n\n"
+          "Simulates RISC-V programs on a scratchpad memory subsystem, cycle by cycle.\n\n",
+          file);
+    for (const struct command *command = commands; command->name; command++) {
+        fprintf(file, "  %-9s %s\n", command->name, command->summary);
+    }
+    fputs("\nEach command has --help. For example:\n"
+          "  spmkit cc -O2 prog.c -o prog.elf\n"
+          "  spmkit compare prog.elf\n",
+          file);
+}
+
+static const struct command *find_command(const char *name)
+{
+    for (const struct command *command = commands; command->name; command++) {
+        if (strcmp(command->name, name) == 0) {
+            return command;
+        }
+    }
+    give_up("unknown command '%s'; `spmkit --help` lists them", name);
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_usage(stderr);
+        return STATUS_ERROR;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("spmkit " SPMKIT_VERSION);
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(argv[1], "help") == 0 && argc == 3) {
+        char option[] = "--help";
+
+        return find_command(argv[2])->run(2, (char *[]){argv[2], option, NULL});
+    }
+    if (strcmp(argv[1], "help") == 0 || strcmp(argv[1], "--help") == 0 ||
+        strcmp(argv[1], "-h") == 0) {
+        print_usage(stdout);
+        return EXIT_SUCCESS;
+    }
+    return find_command(argv[1])->run(argc - 1, argv + 1);
+}
+
+int main(int argc, char **argv)
+{
+    int status = dispatch(argc, argv);
+
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_SUCCESS) {
+        give_up("standard output could not be written in full");
+    }
+    return status;
 }

@@ -1,0 +1,9 @@
+/* Each command takes its own name as argv[0], and returns the status to exit with. */
+#ifndef SW_CLI_COMMANDS_H
+#define SW_CLI_COMMANDS_H
+
+int run_command(int argc, char **argv);
+int compare_command(int argc, char **argv);
+int export_command(int argc, char **argv);
+
+#endif

@@ -1,0 +1,50 @@
+#include "sw/simulate/config.h"
+
+#include <inttypes.h>
+
+#include "sw/cli/message.h"
+
+uint64_t config_value(const spmkit_config *config, const char *key)
+{
+    spmkit_error error;
+    uint64_t value;
+
+    if (!spmkit_config_get(config, key, &value, &error)) {
+        give_up("%s", error.message);
+    }
+    return value;
+}
+
+void config_assign(spmkit_config *config, const char *key, uint64_t value)
+{
+    spmkit_error error;
+    char text[24];
+
+    snprintf(text, sizeof text, "%" PRIu64, value);
+    if (!spmkit_config_set(config, key, text, &error)) {
+        give_up("%s", error.message);
+    }
+}
+
+spmkit_config *config_with_preset(const spmkit_config *config, const char *preset)
+{
+    spmkit_error error;
+    spmkit_config *copy = spmkit_config_copy(config, &error);
+
+    if (!copy || !spmkit_config_load(copy, preset, &error)) {
+        give_up("%s", error.message);
+    }
+    return copy;
+}
+
+bool config_equal(const spmkit_config *left, const spmkit_config *right)
+{
+    for (size_t index = 0; index < spmkit_key_count(); index++) {
+        const char *key = spmkit_key_name(index);
+
+        if (config_value(left, key) != config_value(right, key)) {
+            return false;
+        }
+    }
+    return true;
+}
