@@ -22,7 +22,7 @@ static struct {
     size_t runs, finished_runs;
 } line;
 
-double host_clock(void)
+double wall_seconds(void)
 {
     struct timespec now;
 
@@ -42,7 +42,7 @@ void progress_begin(size_t runs)
 {
     pthread_mutex_lock(&lock);
     line.enabled = isatty(STDERR_FILENO);
-    line.start = host_clock();
+    line.start = wall_seconds();
     line.next_refresh = line.start + FIRST_SECONDS;
     line.cycles = 0;
     line.runs = runs;
@@ -52,7 +52,7 @@ void progress_begin(size_t runs)
 
 void progress_add(uint64_t cycles, size_t finished_runs)
 {
-    double now = host_clock();
+    double now = wall_seconds();
 
     pthread_mutex_lock(&lock);
     line.cycles += cycles;

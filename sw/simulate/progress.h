@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* Seconds on the host's monotonic clock. */
-double host_clock(void);
+double wall_seconds(void);
 
 void progress_begin(size_t runs);
 void progress_add(uint64_t cycles, size_t finished_runs);

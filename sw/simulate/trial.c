@@ -52,7 +52,7 @@ static void run_in_slices(struct trial *trial, spmkit *simulation)
 
     while (trial->end == TRIAL_NOT_STARTED) {
         uint64_t cycles = trial->max_cycles - cycle < slice ? trial->max_cycles - cycle : slice;
-        double start = host_clock();
+        double start = wall_seconds();
         spmkit_outcome outcome = spmkit_run(simulation, cycle += cycles);
 
         /* A signal also breaks off the program's own reads and writes, so it comes first. */
@@ -68,7 +68,7 @@ static void run_in_slices(struct trial *trial, spmkit *simulation)
             progress_add(cycles, 0);
         }
 
-        if (host_clock() - start < SLICE_SECONDS) {
+        if (wall_seconds() - start < SLICE_SECONDS) {
             slice *= slice < MOST_SLICE_CYCLES ? 2 : 1;
         } else if (slice > LEAST_SLICE_CYCLES) {
             slice /= 2;
@@ -99,11 +99,11 @@ void trial_run(struct trial *trial)
         return;
     }
 
-    double start = host_clock();
+    double start = wall_seconds();
     run_in_slices(trial, simulation);
     spmkit_read_statistics(simulation, &trial->statistics);
     spmkit_destroy(simulation);
-    trial->host_seconds = host_clock() - start;
+    trial->host_seconds = wall_seconds() - start;
 
     if (trial->record_cycles && trial->end == TRIAL_EXITED) {
         claim_record(trial->record_cycles, trial->statistics.whole.cycles);
