@@ -125,6 +125,11 @@ static bool load_file(spmkit_config *config, const char *path, unsigned depth, s
     if (!text) {
         return false;
     }
+
+    /* Text pasted from a page brings no-break spaces with it. */
+    for (char *space = text; (space = strstr(space, "\xc2\xa0"));) {
+        memset(space, ' ', 2);
+    }
     int bad_line = ini_parse_stream(next_line, &loader, on_setting, &loader);
     free(text);
 

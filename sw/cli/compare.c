@@ -20,14 +20,23 @@ static bool has_figures(const struct comparison *comparison)
     return false;
 }
 
-static void report(const struct comparison *comparison, const char *json_path)
+static bool is_stdout(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+static void report(const struct comparison *comparison, const char *json_path,
+                   const char *html_path)
 {
     struct standings standings;
 
     standings_init(&standings, comparison);
-    compare_print(&standings, json_path && strcmp(json_path, "-") == 0 ? stderr : stdout);
+    compare_print(&standings, is_stdout(json_path) || is_stdout(html_path) ? stderr : stdout);
     if (json_path) {
         compare_save_json(&standings, json_path);
+    }
+    if (html_path) {
+        compare_save_html(&standings, html_path);
     }
 }
 
@@ -35,7 +44,9 @@ int compare_command(int argc, char **argv)
 {
     const char *baseline = NULL;
     const char *quick = NULL;
+    const char *html_path = NULL;
     const struct flag flags[] = {
+        {"html", "FILE", "also write the results as a page with charts", &html_path, 0},
         {"baseline", "PLAIN.elf", "run this unoptimized build on the caches", &baseline, 0},
         {"quick", NULL, "leave out the search for the best cache", &quick, 0},
         {NULL},
@@ -59,15 +70,15 @@ int compare_command(int argc, char **argv)
     if (baseline && options.programs.count > 1) {
         give_up("--baseline is one program's plain build; name one program with it");
     }
-    if (baseline && options.json_path) {
-        output_spare(options.json_path, baseline);
-    }
+    options_check_output(&options, html_path);
+    output_spare(options.json_path, baseline);
+    output_spare(html_path, baseline);
 
     struct comparison *comparison = comparison_create(&options, baseline, !quick);
     interrupt_catch();
     comparison_run(comparison);
     if (has_figures(comparison)) {
-        report(comparison, options.json_path);
+        report(comparison, options.json_path, html_path);
     }
 
     int status = comparison_verdict(comparison);

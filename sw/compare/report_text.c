@@ -1,187 +1,10 @@
 #include <math.h>
-#include <string.h>
 
 #include "sw/compare/report.h"
-#include "sw/energy/energy.h"
+#include "sw/compare/tables.h"
 #include "sw/report/figures.h"
 #include "sw/report/format.h"
-#include "sw/report/table.h"
 #include "sw/simulate/config.h"
-
-#define FOR_EACH_ENTRANT(entrant, standings)                                                       \
-    for (const struct entrant *entrant = (standings)->entrants;                                    \
-         (entrant) < (standings)->entrants + (standings)->count; (entrant)++)
-
-static void add_headings(struct table *table, const char *const *headings)
-{
-    table_row(table, "");
-    for (; *headings; headings++) {
-        table_cell(table, *headings);
-    }
-}
-
-static struct cell block_size(const spmkit_config *config)
-{
-    return config_value(config, "spm.ideal") ? (struct cell){"-"}
-                                             : format_size(config_value(config, "spm.block"));
-}
-
-static const char *why_not_counted(const struct result *result)
-{
-    switch (result->trial.end) {
-    case TRIAL_EXITED:
-        return "differs";
-    case TRIAL_CYCLE_LIMIT:
-        return "over limit";
-    case TRIAL_NOT_STARTED:
-        return "not run";
-    default:
-        return trial_end_name(result->trial.end);
-    }
-}
-
-static void print_time(const struct standings *standings, const struct contest *contest, FILE *file)
-{
-    static const char *const headings[] = {"block",  "cycles",   "speedup",  "vs demand",
-                                           "stalls", "training", "prefetch", NULL};
-    bool has_region = contest_reference(standings->comparison, contest)->statistics.has_region;
-    struct table table = {0};
-
-    add_headings(&table, headings);
-    table_cell(&table, has_region ? "region" : "");
-    FOR_EACH_ENTRANT (entrant, standings) {
-        const struct result *result = standings_result(standings, contest, entrant);
-        const spmkit_totals *totals = &result->trial.statistics.whole;
-        double speedup = standings_speedup(standings, contest, entrant, standings->cache);
-        double own_speedup = standings_speedup(standings, contest, entrant, entrant->control);
-        double region_speedup =
-            standings_ratio(standings, contest, MEASURE_REGION_CYCLES, standings->cache, entrant);
-
-        table_row(&table, entrant->name);
-        table_cell(&table, block_size(result->trial.config).text);
-        if (!result_counts(result)) {
-            table_cell(&table, why_not_counted(result));
-            continue;
-        }
-        table_cell(&table, format_count(totals->cycles).text);
-        table_cell(&table, format_ratio(speedup).text);
-        table_cell(&table, format_ratio(own_speedup).text);
-        table_cell(&table, format_percent(ratio(totals->stall_cycles, totals->cycles)).text);
-        table_cell(&table, format_percent(ratio(totals->training_cycles, totals->cycles)).text);
-        table_cell(&table, format_percent(ratio(totals->prefetch_cycles, totals->cycles)).text);
-        table_cell(&table, has_region ? format_ratio(region_speedup).text : "");
-    }
-    table_print(&table, file);
-}
-
-static void print_traffic(const struct standings *standings, const struct contest *contest,
-                          FILE *file)
-{
-    static const char *const headings[] = {"hits",   "prefetches", "useful",    "late", "off-chip",
-                                           "energy", "tags",       "predictor", NULL};
-    struct table table = {0};
-
-    add_headings(&table, headings);
-    FOR_EACH_ENTRANT (entrant, standings) {
-        const struct result *result = standings_result(standings, contest, entrant);
-        const spmkit_totals *totals = &result->trial.statistics.whole;
-        spmkit_storage storage = spmkit_config_storage(result->trial.config);
-        uint64_t issued = spmkit_counter(totals, "prefetches_issued");
-        uint64_t useful = spmkit_counter(totals, "prefetches_useful");
-        uint64_t late = spmkit_counter(totals, "prefetches_late");
-
-        if (!result_counts(result) || entrant->role == ROLE_IDEAL) {
-            continue;
-        }
-        table_row(&table, entrant->name);
-        table_cell(&table, format_percent(hit_rate(totals)).text);
-        table_cell(&table, format_count(issued).text);
-        table_cell(&table, format_percent(ratio(useful, issued)).text);
-        table_cell(&table, format_percent(ratio(late, issued)).text);
-        table_cell(&table, format_size(offchip_bytes(totals)).text);
-        table_cell(&table,
-                   format_energy(energy_of_run(result->trial.config, totals).total_pj).text);
-        table_cell(&table, format_size(storage.tag_bytes).text);
-        table_cell(&table, format_size(storage.predictor_bytes).text);
-    }
-    table_print(&table, file);
-}
-
-static struct cell program_name(const char *path)
-{
-    struct cell name;
-    const char *file = basename(path);
-    const char *dot = strrchr(file, '.');
-
-    snprintf(name.text, sizeof name.text, "%.*s", (int)(dot ? dot - file : INT16_MAX), file);
-    return name;
-}
-
-/* A row of means, each of the entrant over the cache, or the other way round if `inverse`. */
-static void add_means(struct table *table, const struct standings *standings, const char *title,
-                      enum measure measure, bool inverse)
-{
-    table_row(table, title);
-    FOR_EACH_ENTRANT (entrant, standings) {
-        double mean = standings_ratio(standings, NULL, measure, entrant, standings->cache);
-
-        table_cell(table, format_ratio(inverse ? 1 / mean : mean).text);
-    }
-}
-
-static void add_storage(struct table *table, const struct standings *standings, bool of_tags)
-{
-    table_row(table, of_tags ? "tags" : "predictor");
-    FOR_EACH_ENTRANT (entrant, standings) {
-        const struct variant *variant = &standings->comparison->variants.items[entrant->variant];
-        spmkit_storage storage = spmkit_config_storage(variant->config);
-        struct cell size = format_size(of_tags ? storage.tag_bytes : storage.predictor_bytes);
-
-        table_cell(table, entrant == standings->best_cache ? "-" : size.text);
-    }
-}
-
-static void print_summary(const struct standings *standings, FILE *file)
-{
-    const struct comparison *comparison = standings->comparison;
-    struct table table = {0};
-
-    table_row(&table, "speedup");
-    FOR_EACH_ENTRANT (entrant, standings) {
-        table_cell(&table, entrant->role == ROLE_CONTROL ? "demand" : entrant->name);
-    }
-    table_row(&table, "block");
-    FOR_EACH_ENTRANT (entrant, standings) {
-        struct cell size = block_size(comparison->variants.items[entrant->variant].config);
-
-        table_cell(&table, entrant == standings->best_cache ? "-" : size.text);
-    }
-    table_row(&table, "");
-    for (size_t program = 0; program < comparison->contest_count; program++) {
-        const struct contest *contest = &comparison->contests[program];
-
-        table_row(&table, program_name(contest->program).text);
-        FOR_EACH_ENTRANT (entrant, standings) {
-            double speedup = standings_speedup(standings, contest, entrant, standings->cache);
-
-            table_cell(&table, format_ratio(speedup).text);
-        }
-    }
-    table_row(&table, "");
-    add_means(&table, standings, "geometric mean", MEASURE_CYCLES, true);
-    table_row(&table, "  vs demand");
-    FOR_EACH_ENTRANT (entrant, standings) {
-        table_cell(
-            &table,
-            format_ratio(standings_speedup(standings, NULL, entrant, entrant->control)).text);
-    }
-    add_means(&table, standings, "  in regions", MEASURE_REGION_CYCLES, true);
-    add_means(&table, standings, "off-chip bytes", MEASURE_OFFCHIP_BYTES, false);
-    add_means(&table, standings, "energy", MEASURE_ENERGY, false);
-    add_storage(&table, standings, true);
-    add_storage(&table, standings, false);
-    table_print(&table, file);
-}
 
 static void print_winner(const struct standings *standings, FILE *file)
 {
@@ -212,49 +35,62 @@ static void print_winner(const struct standings *standings, FILE *file)
     fputs(".\n", file);
 }
 
-static void print_conclusion(const struct standings *standings, FILE *file)
+void compare_print_conclusion(const struct standings *standings, FILE *file)
 {
     const struct comparison *comparison = standings->comparison;
 
     for (size_t program = 0; program < comparison->contest_count; program++) {
         if (!standings_agree(standings, &comparison->contests[program])) {
+            fputs("Not every variant finished with the same output.\n", file);
             return;
         }
     }
-    fputc('\n', file);
     print_winner(standings, file);
     if (standings->best_cache && comparison->contest_count == 1) {
         const struct variant *best =
             standings_variant(standings, comparison->contests, standings->best_cache);
 
-        fprintf(file, "The best cache has %s blocks and %s.\n", block_size(best->config).text,
-                best->name);
+        fprintf(file, "The best cache has %s blocks and %s.\n",
+                format_size(config_value(best->config, "spm.block")).text, best->name);
     }
     fputs("All variants gave the same output.\n", file);
 }
 
-void compare_print(const struct standings *standings, FILE *file)
+void compare_print_heading(const struct standings *standings, FILE *file)
 {
     const struct comparison *comparison = standings->comparison;
 
     if (comparison->contest_count == 1) {
-        fprintf(file, "\n%s", comparison->contests->program);
+        fputs(comparison->contests->program, file);
     } else {
-        fprintf(file, "\n%zu programs", comparison->contest_count);
+        fprintf(file, "%zu programs", comparison->contest_count);
     }
     fprintf(file, " on the %s engine: ", comparison->options->engine);
     print_system(comparison->options->config, file);
     if (comparison->baseline) {
         fprintf(file, "\nThe caches and ideal run %s", comparison->baseline);
     }
-    fputs("\n\n", file);
+    fputc('\n', file);
+}
 
+static void print_table(struct table table, FILE *file)
+{
+    table_print(&table, file);
+    fputc('\n', file);
+}
+
+void compare_print(const struct standings *standings, FILE *file)
+{
+    const struct comparison *comparison = standings->comparison;
+
+    fputc('\n', file);
+    compare_print_heading(standings, file);
+    fputc('\n', file);
     if (comparison->contest_count == 1) {
-        print_time(standings, comparison->contests, file);
-        fputc('\n', file);
-        print_traffic(standings, comparison->contests, file);
+        print_table(time_table(standings, comparison->contests), file);
+        print_table(traffic_table(standings, comparison->contests), file);
     } else {
-        print_summary(standings, file);
+        print_table(summary_table(standings), file);
     }
-    print_conclusion(standings, file);
+    compare_print_conclusion(standings, file);
 }

@@ -20,6 +20,10 @@ struct standings {
     const struct entrant *best_cache; /* or NULL */
 };
 
+#define FOR_EACH_ENTRANT(entrant, standings)                                                       \
+    for (const struct entrant *(entrant) = (standings)->entrants;                                  \
+         (entrant) < (standings)->entrants + (standings)->count; (entrant)++)
+
 enum measure {
     MEASURE_CYCLES,
     MEASURE_REGION_CYCLES,

@@ -54,7 +54,7 @@ void output_spare(const char *path, const char *input_path)
 {
     struct stat output, input;
 
-    if (stat(path, &output) == 0 && stat(input_path, &input) == 0 &&
+    if (path && input_path && stat(path, &output) == 0 && stat(input_path, &input) == 0 &&
         output.st_dev == input.st_dev && output.st_ino == input.st_ino) {
         give_up("%s is an input of this command; write the results to another file", path);
     }

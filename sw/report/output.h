@@ -5,8 +5,10 @@
 
 #include <stddef.h>
 
-/* Call these two before a long run, so that its results are not lost at the end. */
+/* Call this before a long run, so that its results are not lost at the end. */
 void output_check(const char *path);
+
+/* Refuses a path that is the input. Either may be NULL. */
 void output_spare(const char *path, const char *input_path);
 
 void output_write(const char *path, const char *bytes, size_t count);

@@ -42,10 +42,18 @@ void table_print(struct table *table, FILE *file)
                 fprintf(file, "%*s", padding, cells[column]);
                 padding = 0;
             }
-            free(cells[column]);
         }
-        free(cells[0]);
         fputc('\n', file);
+    }
+    table_clear(table);
+}
+
+void table_clear(struct table *table)
+{
+    for (size_t row = 0; row < table->row_count; row++) {
+        for (size_t column = 0; column < TABLE_MAX_COLUMNS; column++) {
+            free(table->rows[row][column]);
+        }
     }
     free(table->rows);
     *table = (struct table){0};

@@ -23,4 +23,6 @@ void table_cell(struct table *table, const char *text);
 /* Prints the table and empties it. */
 void table_print(struct table *table, FILE *file);
 
+void table_clear(struct table *table);
+
 #endif

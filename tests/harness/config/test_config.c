@@ -139,6 +139,7 @@ TEST reads_files_as_people_save_them(void)
         "spm.size = 32K\rmemory.latency = 60\r",
         "[ SPM ]\n  Ways = 4\n  Size = \"32K\"\n\tmemory.latency: 60\n",
         "; note\nspm.size = 32K # note\nmemory.latency = 60;note\n",
+        "spm.size\u00a0=\u00a032\u00a0KiB\nmemory.latency = 60\n",
         "spm.size = 8K\nspm.size = 32K\nmemory.latency = 60\n",
         formatted("#%5000s\nspm.size = 32K%300s# x\nmemory.latency = 60\n", "spm.ways = 2", ""),
     };

@@ -175,6 +175,20 @@ TEST several_programs_get_geometric_means(void)
     PASS();
 }
 
+TEST a_name_stays_text_in_the_page(void)
+{
+    struct outcome run = shell("cd $SCRATCH && cp %s '<i>&.elf' && "
+                               "spmkit compare --quick --html page.html '<i>&.elf' %s",
+                               sparse, sparse);
+    ASSERT_EQm(run.err, 0, run.status);
+    const char *page = file_contents(scratch_path("page.html"), NULL);
+
+    ASSERT_CONTAINS(page, "The fastest scheme is");
+    ASSERT_CONTAINS(page, "&lt;i&gt;&amp;.elf");
+    ASSERT_EQ(NULL, strstr(page, "<i>&"));
+    PASS();
+}
+
 GREATEST_MAIN_DEFS();
 
 int main(int argc, char **argv)
@@ -194,5 +208,6 @@ int main(int argc, char **argv)
     RUN_TEST1(a_different_output_fails, 256);
     RUN_TEST(passes_on_the_status_and_the_cycle_limit);
     RUN_TEST(several_programs_get_geometric_means);
+    RUN_TEST(a_name_stays_text_in_the_page);
     GREATEST_MAIN_END();
 }
