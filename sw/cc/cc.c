@@ -170,7 +170,12 @@ int cc_command(int argc, char **argv)
         command[count++] = specs;
         command[count++] = libc_include;
     }
-    if (!request.stock_runtime && !request.own_script) {
+    if (request.own_script) {
+        /* picolibc's specs add a script unless gcc itself sees a -T, and drop unused sections,
+         * which a script written without KEEP does not expect. */
+        command[count++] = "-T/dev/null";
+        command[count++] = "-Wl,--no-gc-sections";
+    } else if (!request.stock_runtime) {
         command[count++] = script;
     }
     for (int i = 1; i < argc; i++) {

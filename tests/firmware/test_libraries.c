@@ -4,7 +4,7 @@
 TEST passes(const char *name, const char *system, const char *arguments)
 {
     const char *program =
-        compile_firmware(name, formatted("#include \"%s.c\"\n", name),
+        compile_firmware(name, formatted("#include <%s.c>\n", name),
                          "-I tests/firmware/programs -Wall -Wextra -Wshadow -Werror");
     struct outcome run = shell("spmkit run %s %s -- %s", system, program, arguments);
 

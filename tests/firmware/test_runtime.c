@@ -5,7 +5,7 @@
 
 static const char *build(const char *name, const char *options)
 {
-    return compile_firmware(name, formatted("#include \"%s.c\"\n", name),
+    return compile_firmware(name, formatted("#include <%s.c>\n", name),
                             formatted("-I tests/firmware/programs %s", options));
 }
 

@@ -2,7 +2,7 @@
 #include "greatest.h"
 #include "tests/support/shell.h"
 
-#define RUN "cd \"$SCRATCH\" && spmkit run --config cache "
+#define RUN "cd \"$SCRATCH\" && spmkit run --config ideal "
 #define STOCK "--oslib=semihost --crt0=semihost"
 
 TEST stock_picolibc_runs(void)

@@ -23,12 +23,11 @@ static const char *replayed_program;
 static const char *files_program;
 
 /* Runs in the scratch folder. NULL unless the program exits with 0. */
-static spmkit_transcript *run(const char *program, const char *clock_rate, spmkit_host_options host)
+static spmkit_transcript *run(const char *program, const char *preset, spmkit_host_options host)
 {
     spmkit_error error;
     spmkit_config *config = spmkit_config_create(&error);
-    spmkit_config_load(config, "ideal", &error);
-    spmkit_config_set(config, "core.clock", clock_rate, &error);
+    spmkit_config_load(config, preset, &error);
     host.transcript = spmkit_transcript_create(&error);
     spmkit *simulation =
         spmkit_create(config, &(spmkit_options){.program = program, .host = host}, &error);
@@ -41,7 +40,7 @@ static spmkit_transcript *run(const char *program, const char *clock_rate, spmki
 static spmkit_transcript *rerun(const spmkit_transcript *first, const char *word, const char *file)
 {
     const char *arguments[] = {word, file};
-    return run(replayed_program, "1000000",
+    return run(replayed_program, "ideal",
                (spmkit_host_options){
                    .arguments = arguments, .argument_count = file ? 2 : 1, .replay = first});
 }
@@ -53,7 +52,7 @@ TEST replays_input_and_clocks_and_finds_differences(void)
     const char *word = "same";
     FILE *input = fopen(scratch_file("input", "hello\n"), "r");
     spmkit_transcript *first =
-        run(replayed_program, "50000000",
+        run(replayed_program, "cache",
             (spmkit_host_options){.arguments = &word, .argument_count = 1, .input = input});
     fclose(input);
     ASSERT(first);
@@ -77,7 +76,7 @@ TEST replays_input_and_clocks_and_finds_differences(void)
 
 TEST private_files_behave_as_real_ones(void)
 {
-    spmkit_transcript *transcript = run(files_program, "1000000", (spmkit_host_options){0});
+    spmkit_transcript *transcript = run(files_program, "ideal", (spmkit_host_options){0});
 
     ASSERT(transcript);
     ASSERT_STR_EQ("ok\n", spmkit_transcript_output(transcript, NULL));
@@ -93,7 +92,7 @@ int main(int argc, char **argv)
     GREATEST_MAIN_BEGIN();
     replayed_program = compile_firmware("replayed", source, "");
     files_program =
-        compile_firmware("files", "#include \"files.c\"\n", "-I tests/firmware/programs");
+        compile_firmware("files", "#include <files.c>\n", "-I tests/firmware/programs");
     if (chdir(scratch_path(".")) != 0) {
         return EXIT_FAILURE;
     }
