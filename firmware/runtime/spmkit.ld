@@ -49,20 +49,20 @@ SECTIONS
     __data_source = LOADADDR(.data);
 
     /* There is one thread, and the template is its block. */
-    .tdata : ALIGN(64) {
-        __tls_base = .;
+    .tdata : {
         *(.tdata .tdata.*)
-        . = ALIGN(4);
-        __data_end = .;
-        PROVIDE(edata = .);
     } :data :tls
     .tbss (NOLOAD) : {
         *(.tbss .tbss.* .tcommon)
     } :data :tls
-    __bss_start = __data_end;
+    __tls_base = SIZEOF(.tdata) ? ADDR(.tdata) : ADDR(.tbss);
+    __data_end = ADDR(.tbss);
+    __bss_start = ADDR(.tbss);
+    PROVIDE(edata = __data_end);
 
     /* The linker gives .tbss no addresses of its own. */
-    .bss ADDR(.tbss) + SIZEOF(.tbss) (NOLOAD) : {
+    .bss (NOLOAD) : {
+        . = MAX(ABSOLUTE(.), ADDR(.tbss) + SIZEOF(.tbss));
         *(.sbss .sbss.* .scommon)
         *(.bss .bss.* COMMON)
         . = ALIGN(16);

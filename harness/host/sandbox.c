@@ -73,12 +73,8 @@ static bool grant_directory(struct sandbox *sandbox, const char *path, spmkit_er
     if (!S_ISDIR(status.st_mode)) {
         return fail(error, "cannot grant %s: it is not a directory", path);
     }
-    size_t length = strcmp(resolved, "/") != 0 ? strlen(resolved) : 0;
-    if (!bytes_append(&sandbox->directories, resolved, length) ||
-        !add_string(&sandbox->directories, "/")) {
-        return fail(error, "out of memory");
-    }
-    return true;
+    return add_string(&sandbox->directories, strcmp(resolved, "/") != 0 ? resolved : "") ||
+           fail(error, "out of memory");
 }
 
 bool sandbox_open(struct sandbox *sandbox, const spmkit_host_options *options, spmkit_error *error)
@@ -109,11 +105,13 @@ void sandbox_close(struct sandbox *sandbox)
     bytes_clear(&sandbox->files);
 }
 
-static bool is_listed(const struct bytes *list, const char *path, bool by_prefix)
+static bool is_listed(const struct bytes *list, const char *path, bool with_contents)
 {
     for (size_t at = 0; at < list->count; at += strlen(list->data + at) + 1) {
         const char *entry = list->data + at;
-        if (!strncmp(path, entry, strlen(entry) + !by_prefix)) {
+        size_t length = strlen(entry);
+        if (!strncmp(path, entry, length) &&
+            (!path[length] || (with_contents && path[length] == '/'))) {
             return true;
         }
     }

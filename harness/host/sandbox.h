@@ -8,7 +8,7 @@
 
 #include <limits.h>
 
-/* Each is a run of C strings: absolute paths with no links or dots. Directories end in a slash. */
+/* Each is a run of C strings: absolute paths with no links or dots. The root is the empty one. */
 struct sandbox {
     struct bytes directories, files;
 };

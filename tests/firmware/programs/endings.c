@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int *volatile nowhere;
+static volatile int *volatile nowhere;
 
 __attribute__((noinline)) static int read_null(void)
 {
@@ -13,7 +13,7 @@ __attribute__((noinline)) static int read_null(void)
 
 __attribute__((noinline)) static void illegal(void)
 {
-    __asm__ volatile(".word 0xffffffff"); /* illegal */
+    __asm__ volatile("unimp"); /* illegal */
 }
 
 __attribute__((noinline)) static int recurse(int depth)

@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 static int constructed;
-static _Thread_local int initialized = 7;
-static _Thread_local _Alignas(32) int cleared;
+static volatile _Thread_local int initialized = 7;
+static volatile _Thread_local _Alignas(32) int cleared;
 __attribute__((section(".own_name"))) static volatile int in_own_section[64] = {[63] = 5};
 
 __attribute__((constructor)) static void construct(void)
