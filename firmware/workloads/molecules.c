@@ -37,10 +37,11 @@ struct system {
     uint32_t *list_start, *neighbour; /* each pair is listed once */
 };
 
-static inline struct vector separation(struct position from, struct position to, int32_t side)
+/* `width` is the square's side in the units of the result. */
+static inline struct vector separation(struct position from, struct position to, int32_t width)
 {
-    return (struct vector){(int32_t)((int64_t)(int32_t)(to.x - from.x) * side * SPACING >> 32),
-                           (int32_t)((int64_t)(int32_t)(to.y - from.y) * side * SPACING >> 32)};
+    return (struct vector){(int32_t)((int64_t)(int32_t)(to.x - from.x) * width >> 32),
+                           (int32_t)((int64_t)(int32_t)(to.y - from.y) * width >> 32)};
 }
 
 static inline int32_t length_squared(struct vector vector)
@@ -87,7 +88,8 @@ static uint32_t cell_of(uint32_t coordinate, uint32_t cells)
 static void build_lists(struct system *system)
 {
     const struct position *position = system->position;
-    uint32_t cells = system->side * SPACING / LIST_RADIUS;
+    const int32_t width = (int32_t)system->side * SPACING;
+    uint32_t cells = (uint32_t)width / LIST_RADIUS;
     int32_t *head = workload_allocate(cells * cells, sizeof *head);
     int32_t *next = workload_allocate(system->count, sizeof *next);
     for (uint32_t cell = 0; cell < cells * cells; cell++) {
@@ -110,7 +112,7 @@ static void build_lists(struct system *system)
                                   above[right]};
         for (size_t chain = 0; chain < sizeof chains / sizeof *chains; chain++) {
             for (int32_t j = chains[chain]; j != NONE; j = next[j]) {
-                struct vector apart = separation(position[i], position[j], (int32_t)system->side);
+                struct vector apart = separation(position[i], position[j], width);
                 if (length_squared(apart) >= LIST_RADIUS * LIST_RADIUS) {
                     continue;
                 }
@@ -128,7 +130,7 @@ static void build_lists(struct system *system)
 
 static void add_forces(const struct system *system, struct spm_markov_loop *loop)
 {
-    const int32_t side = (int32_t)system->side;
+    const int32_t width = (int32_t)system->side * SPACING;
     const struct position *position = system->position;
     const uint32_t *list_start = system->list_start;
     const uint32_t *neighbour = system->neighbour;
@@ -138,7 +140,7 @@ static void add_forces(const struct system *system, struct spm_markov_loop *loop
         struct vector total = {0, 0};
         for (uint32_t at = list_start[i], end = list_start[i + 1]; at < end; at++) {
             uint32_t j = neighbour[at];
-            struct vector apart = separation(here, position[j], side);
+            struct vector apart = separation(here, position[j], width);
             int32_t overlap = CUTOFF * CUTOFF - length_squared(apart);
             if (overlap > 0) {
                 struct vector push = {apart.x * overlap >> 20, apart.y * overlap >> 20};

@@ -15,7 +15,7 @@ enum {
     SOURCE_AMPLITUDE = 1 << 15
 };
 
-static const uint32_t generated_rows[WORKLOAD_SIZES] = {1200, 8000, 100000};
+static const uint32_t generated_rows[WORKLOAD_SIZES] = {1200, 7000, 100000};
 
 /* Like a circuit's matrix: the diagonal, couplings to nearby rows, and a few to anywhere. */
 static struct matrix generate(uint32_t rows)

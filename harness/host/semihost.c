@@ -58,12 +58,17 @@ static int64_t open_features(struct host *host)
                                                   .content = &host->semihost.features});
 }
 
-/* The mode counts through r, rb, r+, r+b, and then the same for w and a. */
+/* The mode counts through r, rb, r+, r+b, and then the same for w and a. As on QEMU, a+ does not
+ * append: picolibc opens "r+" with it, and seeks to the end itself for a real "a+". */
 static int64_t open_file(struct host *host, uint32_t path_address, uint32_t mode)
 {
-    static const unsigned flags[] = {SPM_OPEN_READ,
-                                     SPM_OPEN_WRITE | SPM_OPEN_CREATE | SPM_OPEN_TRUNCATE,
-                                     SPM_OPEN_WRITE | SPM_OPEN_CREATE | SPM_OPEN_APPEND};
+    enum {
+        READ = SPM_OPEN_READ,
+        CREATE = SPM_OPEN_WRITE | SPM_OPEN_CREATE,
+        REPLACE = CREATE | SPM_OPEN_TRUNCATE
+    };
+    static const unsigned flags[] = {READ,           READ | SPM_OPEN_WRITE,    REPLACE,
+                                     REPLACE | READ, CREATE | SPM_OPEN_APPEND, CREATE | READ};
     char path[PATH_MAX];
     int cause = mode < 12 ? host_peek_path(host, path_address, path) : EINVAL;
     if (cause) {
@@ -75,8 +80,7 @@ static int64_t open_file(struct host *host, uint32_t path_address, uint32_t mode
     if (!strcmp(path, ":semihosting-features")) {
         return mode < 2 ? open_features(host) : -EACCES;
     }
-    unsigned update = mode & 2 ? SPM_OPEN_READ | SPM_OPEN_WRITE : 0;
-    return host_open(host, path_address, flags[mode / 4] | update);
+    return host_open(host, path_address, flags[mode / 2]);
 }
 
 static int64_t write_string(struct host *host, uint32_t address)

@@ -15,6 +15,7 @@ TEST stock_picolibc_runs(void)
         "    FILE *file = fopen(\"out.txt\", \"w+\");\n"
         "    fputs(\"12 345\", file); fseek(file, -3, SEEK_END);\n"
         "    int number = 0; fscanf(file, \"%d\", &number); fclose(file);\n"
+        "    file = fopen(\"out.txt\", \"r+\"); fputc('9', file); fclose(file);\n"
         "    printf(\" %d %d\", number, !fopen(\"none\", \"r\") && errno == ENOENT);\n"
         "    printf(\" %c %d\", getchar(), sys_semihost_rename(\"out.txt\", \"new.txt\"));\n"
         "    printf(\" %d %d\", sys_semihost_system(\"touch ran\"), time(0) == 1577836800);\n"
@@ -29,7 +30,7 @@ TEST stock_picolibc_runs(void)
     ASSERT_STR_EQ("[program-name][one][two] 345 1 x 0 -1 1 end", run.out);
     ASSERT_EQ(run.err, strstr(run.err, "err"));
     ASSERT_EQ(42, run.status);
-    ASSERT_STR_EQ("12 345", file_contents(scratch_path("new.txt"), NULL));
+    ASSERT_STR_EQ("92 345", file_contents(scratch_path("new.txt"), NULL));
     ASSERT_NEQ(0, shell("test -e \"$SCRATCH/ran\"").status);
     PASS();
 }

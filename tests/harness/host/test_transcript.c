@@ -31,6 +31,10 @@ static spmkit_transcript *run(const char *program, const char *preset, spmkit_ho
     host.transcript = spmkit_transcript_create(&error);
     spmkit *simulation =
         spmkit_create(config, &(spmkit_options){.program = program, .host = host}, &error);
+    if (!simulation) {
+        puts(error.message);
+        exit(EXIT_FAILURE);
+    }
     spmkit_outcome outcome = spmkit_run(simulation, UINT64_MAX);
     spmkit_destroy(simulation);
     spmkit_config_destroy(config);
@@ -91,8 +95,7 @@ int main(int argc, char **argv)
 {
     GREATEST_MAIN_BEGIN();
     replayed_program = compile_firmware("replayed", source, "");
-    files_program =
-        compile_firmware("files", "#include <files.c>\n", "-I tests/firmware/programs");
+    files_program = compile_firmware("files", "#include <files.c>\n", "-I tests/firmware/programs");
     if (chdir(scratch_path(".")) != 0) {
         return EXIT_FAILURE;
     }
