@@ -63,7 +63,7 @@ static inline bool call_marker(struct core *core, const struct op *op)
 #define RS2 core->x[op->rs2]
 #define SIGNED(value) ((int64_t)(int32_t)(value))
 
-#define DISPATCH() goto * op->handler
+#define DISPATCH() goto *(op->handler) /* NOLINT(bugprone-macro-parentheses) */
 
 #define NEXT()                                                                                     \
     op++;                                                                                          \
@@ -154,7 +154,7 @@ static inline bool call_marker(struct core *core, const struct op *op)
 const struct op *threaded_run(struct core *core, const struct op *op)
 {
     static const void *const handlers[OP_KINDS] = {
-#define OP(name, cycles, loads, stores) &&name,
+#define OP(name, cycles, loads, stores) &&name, /* NOLINT(bugprone-macro-parentheses) */
 #define SYSTEM_OP(name) &&system,
 #include "harness/core/ops.def"
     };
