@@ -204,15 +204,18 @@ static const struct machine_ops core_ops = {
     .destroy = destroy,
 };
 
-/* picolibc's own link script lets the stack grow down through the heap, as far as the data. */
+/* picolibc's own link script lets the stack grow down through the heap, as far as the data. The
+ * limit is a frame higher, because the data may end with a task's stack. */
 static void find_picolibc_stack(struct core *core)
 {
-    uint32_t limit;
+    const uint32_t frame_bytes = 16;
+    uint32_t data_end;
     uint32_t top;
 
-    if (program_symbol(core->options.program, "__heap_start", &limit) &&
-        program_symbol(core->options.program, "__stack", &top) && limit < top) {
-        core->stack = (struct stack_bounds){.guard = limit, .limit = limit, .top = top};
+    if (program_symbol(core->options.program, "__bss_end", &data_end) &&
+        program_symbol(core->options.program, "__stack", &top) && data_end < top) {
+        core->stack.guard = core->stack.limit = data_end + frame_bytes;
+        core->stack.top = top;
     }
 }
 

@@ -76,9 +76,9 @@ static const char wfi_wakes_without_a_trap[] =
     TIMER_AT(150000000) "wfi; csrr t0, mcycle; expect t0, 150000002\n";
 
 static const char jump_to_itself_waits_for_the_timer[] =
-    "la t0, handler; csrw mtvec, t0\n" TIMER_AT(100000016) /* from cycle 16, in 11 instructions */
+    "la t0, handler; csrw mtvec, t0\n" TIMER_AT(100000017) /* 11 instructions, to cycle 17 */
     "csrsi mstatus, 8; j .\n"
-    "handler: csrr t0, minstret; expect t0, 50000010\n";
+    "handler: csrr t0, minstret; expect t0, 50000011\n";
 
 static const char polling_the_timer_is_not_stuck[] =
     TIMER_AT(5000000) "1: csrr t0, mip; beqz t0, 1b\n";

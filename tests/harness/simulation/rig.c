@@ -20,7 +20,7 @@ static const char prelude[] =
     "  lui x31, %hi(\\value); addi x31, x31, %lo(\\value);"
     "  beq \\register, x31, .Lmet\\@; jal x31, unmet; .Lmet\\@:;"
     ".endm;"
-    ".globl _start; _start:";
+    ".globl _start; _start:;";
 
 static _Noreturn void give_up(const char *why)
 {

@@ -63,11 +63,12 @@ TEST stock_picolibc_overflows_only_into_its_data(void)
 TEST switching_stacks_is_no_overflow(void)
 {
     const char *text =
-        ".set __heap_start, DATA + 0x800; .set __stack, DATA + 0x10000\n"
+        ".globl __bss_end; .set __bss_end, DATA + 0x800; .set __stack, DATA + 0x10000\n"
         "li sp, __stack; addi sp, sp, -16; li a0, DATA; mv sp, a0; addi sp, sp, -16\n"
         "lui sp, %hi(DATA + 0x1000); addi sp, sp, -2048; exit 3";
-    const char *below = ".set __heap_start, DATA - 16; .set __stack, DATA + 0x10000\n"
-                        "lui sp, %hi(DATA); addi sp, sp, -32; addi sp, sp, -32; exit 3";
+    const char *below =
+        ".globl __bss_end; .set __bss_end, DATA - 32; .set __stack, DATA + 0x10000\n"
+        "lui sp, %hi(DATA); addi sp, sp, -32; addi sp, sp, -64; exit 3";
 
     ASSERT_STR_EQ("exit 3", run_assembly(IDEAL, text));
     ASSERT_STR_EQ("exit 3", run_assembly(IDEAL, below));
