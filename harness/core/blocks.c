@@ -110,7 +110,10 @@ static struct op *build_block(struct blocks *blocks, uint32_t pc)
             *end = (struct op){.kind = OP_LINK, .pc = op->immediate, .source = op};
             op->target = end++;
         }
-        op->handler = blocks->handlers[op->kind];
+
+        const void *pair = op + 1 < end ? blocks->handlers->pair[op->kind][op[1].kind] : NULL;
+
+        op->handler = pair != NULL ? pair : blocks->handlers->single[op->kind];
     }
     blocks->used_ops = (size_t)(end - blocks->arena);
     return first;

@@ -21,8 +21,13 @@ enum {
     BLOCK_ARENA_OPS = 1 << 18
 };
 
+struct handlers {
+    const void *single[OP_KINDS];
+    const void *pair[OP_KINDS][OP_KINDS]; /* runs an op and the next, or is NULL */
+};
+
 struct blocks {
-    const void *const *handlers; /* by kind */
+    const struct handlers *handlers;
     bool observe_jumps;
 
     /* Reads half a word of code. False for a fault. */

@@ -39,9 +39,9 @@ static void follow_link(struct core *core, const struct op *link)
     }
 }
 
-/* Puts a STOP in place of the first op that would start at or after the deadline. Returns where,
- * or NULL if the block ends in time. */
-static struct op *plant_stop(struct core *core, struct op *op, struct op *saved)
+/* Puts a STOP in place of the first op that would start at or after the deadline. Returns the
+ * first of the two ops that it changed and saved, or NULL if the block ends in time. */
+static struct op *plant_stop(struct core *core, struct op *op, struct op saved[2])
 {
     uint64_t room_cycles = core->deadline_cycle - core->cycle;
     tally counts = 0;
@@ -55,22 +55,25 @@ static struct op *plant_stop(struct core *core, struct op *op, struct op *saved)
         }
         counts += op_cost(op);
     }
-    *saved = *op;
-    op->handler = core->blocks.handlers[OP_STOP];
+    saved[0] = op[-1];
+    saved[1] = op[0];
+    op[-1].handler = core->blocks.handlers->single[op[-1].kind];
+    op->handler = core->blocks.handlers->single[OP_STOP];
     op->counts = counts;
-    return op;
+    return op - 1;
 }
 
 static void run_blocks(struct core *core)
 {
     struct op *block = blocks_find(&core->blocks, core->pc);
     uint64_t flushes = core->blocks.flushes;
-    struct op saved;
-    struct op *stop = plant_stop(core, block, &saved);
+    struct op saved[2];
+    struct op *stop = plant_stop(core, block, saved);
     const struct op *next = threaded_run(core, block);
 
     if (stop != NULL && core->blocks.flushes == flushes) {
-        *stop = saved;
+        stop[0] = saved[0];
+        stop[1] = saved[1];
     }
     if (next != NULL && next->kind == OP_LINK) {
         follow_link(core, next);

@@ -4,14 +4,16 @@
  * the current block. So an access checks the horizon with one comparison against its op's counts,
  * and a taken branch accounts for its whole block with one subtraction. */
 #include "harness/core/core.h"
+#include "harness/core/handlers.h"
 
 #include <string.h>
 
 #pragma GCC diagnostic ignored "-Wpedantic" /* labels as values */
 
-/* These passes would merge the handlers' jumps, which the host then predicts worse. */
+/* These passes would merge the handlers' jumps, which the host then predicts worse, or read two
+ * counts at once just after they were written one by one, which stalls it. */
 #ifndef __clang__
-#pragma GCC optimize("no-crossjumping", "no-gcse", "no-tree-tail-merge")
+#pragma GCC optimize("no-crossjumping", "no-gcse", "no-tree-tail-merge", "no-tree-slp-vectorize")
 #endif
 
 /* The loop leaves this often at least, so that no field of a tally overflows. */
@@ -58,83 +60,30 @@ static inline bool call_marker(struct core *core, const struct op *op)
     return true;
 }
 
-#define RD core->x[op->rd]
-#define RS1 core->x[op->rs1]
-#define RS2 core->x[op->rs2]
-#define SIGNED(value) ((int64_t)(int32_t)(value))
-
-#define DISPATCH() goto *(op->handler) /* NOLINT(bugprone-macro-parentheses) */
-
 #define NEXT()                                                                                     \
     op++;                                                                                          \
     DISPATCH()
 
-#define COMPUTE(name, value)                                                                       \
-    name:                                                                                          \
-    RD = (uint32_t)(value);                                                                        \
-    NEXT()
+/* The most frequent ops have a handler for each pair. That saves an indirect jump, and gives the
+ * remaining ones places of their own in the host's branch predictor. */
+// clang-format off
+#define EACH_FIRST(X) \
+    X(CONSTANT) X(ADDI) X(ANDI) X(SLLI) X(SRLI) X(SRAI) X(ADD) X(SUB) X(XOR) X(OR) X(AND) X(SLTU) \
+    X(MUL) X(LW) X(LBU) X(SW) X(BEQ) X(BNE) X(BLT) X(BGE) X(BLTU) X(BGEU)
 
-/* The operands are widened, so that the one quotient that overflows needs no case of its own. */
-#define DIVIDE(name, value, by_zero)                                                               \
-    name:                                                                                          \
-    if (RS2 == 0) {                                                                                \
-        slack += TALLY_CYCLES(CYCLES_DIVIDE - CYCLES_DIVIDE_BY_ZERO);                              \
-        RD = (by_zero);                                                                            \
-    } else {                                                                                       \
-        RD = (uint32_t)(value);                                                                    \
-    }                                                                                              \
-    NEXT()
+#define EACH_SECOND(X, first) \
+    X(first, CONSTANT) X(first, ADDI) X(first, ANDI) X(first, SLLI) X(first, SRLI) X(first, SRAI) \
+    X(first, ADD) X(first, SUB) X(first, XOR) X(first, OR) X(first, AND) X(first, SLTU) \
+    X(first, MUL) X(first, LW) X(first, LBU) X(first, SW) X(first, BEQ) X(first, BNE) \
+    X(first, BLT) X(first, BGE) X(first, BLTU) X(first, BGEU) X(first, JAL) X(first, JALR)
 
-#define ADJUST_STACK(name, value)                                                                  \
-    name:                                                                                          \
-    word = (value);                                                                                \
-    if (__builtin_expect(word < core->stack.limit, 0) && RS1 >= core->stack.guard) {               \
-        goto stack_limit;                                                                          \
-    }                                                                                              \
-    core->x[REGISTER_SP] = word;                                                                   \
-    NEXT()
+#define SINGLE_HANDLER(name) name: RUN_##name; NEXT();
+#define PAIR_HANDLER(first, second) first##_##second: RUN_##first; op++; RUN_##second; NEXT();
+// clang-format on
 
-/* A misaligned address keeps low bits under the mask, and so matches no granule. */
-#define LOOK_ASIDE(type, granule, slow)                                                            \
-    word = RS1 + op->immediate;                                                                    \
-    entry = &entries[(word >> granule_bits) % LOOKASIDE_ENTRIES];                                  \
-    if (__builtin_expect((word & masks[sizeof(type) / 2]) != entry->granule, 0) ||                 \
-        __builtin_expect(op->counts >= slack, 0)) {                                                \
-        goto slow;                                                                                 \
-    }                                                                                              \
-    host = (void *)(entry->host_offset + word)
-
-#define LOAD(name, type)                                                                           \
-    name : {                                                                                       \
-        type value;                                                                                \
-        LOOK_ASIDE(type, load_granule, slow_load);                                                 \
-        memcpy(&value, host, sizeof value);                                                        \
-        RD = (uint32_t)value;                                                                      \
-    }                                                                                              \
-    NEXT()
-
-#define STORE(name, type)                                                                          \
-    name : {                                                                                       \
-        type value = (type)RS2;                                                                    \
-        LOOK_ASIDE(type, store_granule, slow_store);                                               \
-        memcpy(host, &value, sizeof value);                                                        \
-    }                                                                                              \
-    NEXT()
-
-#define ENTER(block, cost)                                                                         \
-    slack -= (cost);                                                                               \
-    op = (block);                                                                                  \
-    if (__builtin_expect(slack <= least_slack, 0)) {                                               \
-        goto LINK;                                                                                 \
-    }                                                                                              \
-    DISPATCH()
-
-#define BRANCH(name, taken)                                                                        \
-    name:                                                                                          \
-    if (taken) {                                                                                   \
-        ENTER(op->target, op->counts);                                                             \
-    }                                                                                              \
-    NEXT()
+#define PAIR_HANDLERS(first) EACH_SECOND(PAIR_HANDLER, first)
+#define PAIR_LABEL(first, second) [OP_##first][OP_##second] = &&first##_##second,
+#define PAIR_LABELS(first) EACH_SECOND(PAIR_LABEL, first)
 
 /* Has another file finish the op, which may take any time and move the horizon. */
 #define CALL_OUT(call, cost)                                                                       \
@@ -153,14 +102,18 @@ static inline bool call_marker(struct core *core, const struct op *op)
 
 const struct op *threaded_run(struct core *core, const struct op *op)
 {
-    static const void *const handlers[OP_KINDS] = {
+    static const struct handlers handlers = {
+        .single =
+            {
 #define OP(name, cycles, loads, stores) &&name, /* NOLINT(bugprone-macro-parentheses) */
 #define SYSTEM_OP(name) &&system,
 #include "harness/core/ops.def"
+            },
+        .pair = {EACH_FIRST(PAIR_LABELS)},
     };
 
     if (op == NULL) {
-        core->blocks.handlers = handlers;
+        core->blocks.handlers = &handlers;
         return NULL;
     }
 
@@ -178,72 +131,17 @@ const struct op *threaded_run(struct core *core, const struct op *op)
 
     DISPATCH();
 
-    COMPUTE(CONSTANT, op->immediate);
-    COMPUTE(ADDI, RS1 + op->immediate);
-    COMPUTE(SLTI, (int32_t)RS1 < (int32_t)op->immediate);
-    COMPUTE(SLTIU, RS1 < op->immediate);
-    COMPUTE(XORI, RS1 ^ op->immediate);
-    COMPUTE(ORI, RS1 | op->immediate);
-    COMPUTE(ANDI, RS1 & op->immediate);
-    COMPUTE(SLLI, RS1 << op->immediate);
-    COMPUTE(SRLI, RS1 >> op->immediate);
-    COMPUTE(SRAI, (int32_t)RS1 >> op->immediate);
-    COMPUTE(ADD, RS1 + RS2);
-    COMPUTE(SUB, RS1 - RS2);
-    COMPUTE(SLL, RS1 << RS2 % 32);
-    COMPUTE(SLT, (int32_t)RS1 < (int32_t)RS2);
-    COMPUTE(SLTU, RS1 < RS2);
-    COMPUTE(XOR, RS1 ^ RS2);
-    COMPUTE(SRL, RS1 >> RS2 % 32);
-    COMPUTE(SRA, (int32_t)RS1 >> RS2 % 32);
-    COMPUTE(OR, RS1 | RS2);
-    COMPUTE(AND, RS1 & RS2);
-    COMPUTE(MUL, RS1 * RS2);
-    COMPUTE(MULH, SIGNED(RS1) * SIGNED(RS2) >> 32);
-    COMPUTE(MULHSU, SIGNED(RS1) * (int64_t)RS2 >> 32);
-    COMPUTE(MULHU, (uint64_t)RS1 * RS2 >> 32);
-    DIVIDE(DIV, SIGNED(RS1) / SIGNED(RS2), UINT32_MAX);
-    DIVIDE(DIVU, RS1 / RS2, UINT32_MAX);
-    DIVIDE(REM, SIGNED(RS1) % SIGNED(RS2), RS1);
-    DIVIDE(REMU, RS1 % RS2, RS1);
+#define OP(name, cycles, loads, stores) SINGLE_HANDLER(name)
+#define SPECIAL_OP(name, cycles)
+#define SYSTEM_OP(name)
+#include "harness/core/ops.def"
 
-    ADJUST_STACK(ADDI_SP, core->x[REGISTER_SP] + op->immediate);
-    ADJUST_STACK(ADD_SP, core->x[REGISTER_SP] + RS2);
-    ADJUST_STACK(SUB_SP, core->x[REGISTER_SP] - RS2);
+    EACH_FIRST(PAIR_HANDLERS)
 
-    LOAD(LB, int8_t);
-    LOAD(LH, int16_t);
-    LOAD(LW, uint32_t);
-    LOAD(LBU, uint8_t);
-    LOAD(LHU, uint16_t);
-    STORE(SB, uint8_t);
-    STORE(SH, uint16_t);
-    STORE(SW, uint32_t);
-
-    BRANCH(BEQ, RS1 == RS2);
-    BRANCH(BNE, RS1 != RS2);
-    BRANCH(BLT, (int32_t)RS1 < (int32_t)RS2);
-    BRANCH(BGE, (int32_t)RS1 >= (int32_t)RS2);
-    BRANCH(BLTU, RS1 < RS2);
-    BRANCH(BGEU, RS1 >= RS2);
-
-JAL:
-    RD = op->pc + op->size_bytes;
-    ENTER(op->target, op->counts);
-
-JALR:
-    word = (RS1 + op->immediate) & ~1U;
-    RD = op->pc + op->size_bytes;
-    guess = *blocks_bucket(&core->blocks, word);
-    if (__builtin_expect(guess->pc == word, 1)) {
-        ENTER(guess, op->counts + block_entry_cost(guess));
-    }
+wrong_guess:
     core->indirect.pc = word;
     settle(core, &core->indirect, window.horizon - slack + op->counts);
     return &core->indirect;
-
-CONTINUE:
-    ENTER(op->target, op->counts);
 
 LINK:
     settle(core, op, window.horizon - slack);

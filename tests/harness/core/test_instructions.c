@@ -228,7 +228,8 @@ int main(int argc, char **argv)
     RUN_TESTp(compressed_form_expands, "addi t3, t3, N; li s7, N; andi a2, a2, N", -32, 31, 1);
     RUN_TESTp(compressed_form_expands, "lui t1, N & 0xfffff", -32, 31, 1);
     RUN_TESTp(compressed_form_expands, "slli t4, t4, N; srli a1, a1, N; srai s0, s0, N", 1, 31, 1);
-    RUN_TESTp(compressed_form_expands, "j . + N; jal . + N", -2040, 2040, 2);
+    RUN_TESTp(compressed_form_expands,
+              "j . + N; .ifdef full; jal . + N; .else; c.jal . + N; .endif", -2048, 2046, 2);
     RUN_TESTp(compressed_form_expands, "beqz a5, . + N; bnez s1, . + N", -256, 254, 2);
     RUN_TESTp(compressed_form_expands,
               "sub a0, a0, s1; xor a1, a1, a5; or s0, s0, a2; and a3, a3, a4; add t0, t0, t6;"
