@@ -83,6 +83,7 @@ static bool read_segments(struct program *program, const GElf_Ehdr *header, cons
 
     if (image == NULL || elf_getphdrnum(program->elf, &count) != 0 || count != header->e_phnum ||
         (count != 0 && headers == NULL) ||
+        (header->e_phoff | header->e_shoff) % sizeof(Elf32_Word) != 0 ||
         !fits(header->e_shoff, (uint64_t)header->e_shnum * header->e_shentsize, image_bytes)) {
         return truncated(path, error);
     }

@@ -11,8 +11,10 @@ void program_find_symbols(struct program *program)
 
     while ((section = elf_nextscn(program->elf, section)) != NULL) {
         const Elf32_Shdr *header = elf32_getshdr(section);
-        const Elf_Data *data =
-            header != NULL && header->sh_type == SHT_SYMTAB ? elf_getdata(section, NULL) : NULL;
+        const Elf_Data *data = header != NULL && header->sh_type == SHT_SYMTAB &&
+                                       header->sh_offset % sizeof(Elf32_Word) == 0
+                                   ? elf_getdata(section, NULL)
+                                   : NULL;
 
         if (data != NULL && data->d_buf != NULL && data->d_type == ELF_T_SYM) {
             program->symbols = data->d_buf;
