@@ -4,6 +4,7 @@
  * window keeps its size and its faults, so a program that places data there runs unchanged. */
 #include "harness/engine/engine.h"
 
+#include "harness/engine/reach.h"
 #include "harness/error.h"
 
 #include <stdlib.h>
@@ -27,22 +28,9 @@ static uint32_t way_bytes(const struct spmkit_config *config)
     return config->spm_size / config->spm_ways;
 }
 
-static bool overlaps(uint64_t start, uint64_t end, uint64_t other_start, uint64_t other_end)
-{
-    return start < other_end && other_start < end;
-}
-
 static bool is_memory(const struct ideal *ideal, uint32_t address, size_t count)
 {
-    const struct spmkit_config *config = ideal->config;
-    uint64_t direct = config->map_direct;
-    uint64_t registers = config->map_registers;
-    uint64_t end = (uint64_t)address + count;
-
-    return count <= (UINT64_C(1) << 32) - address &&
-           !overlaps(address, end, registers, registers + SPM_REGISTER_WINDOW_BYTES) &&
-           !overlaps(address, end, direct + (uint64_t)ideal->direct_ways * way_bytes(config),
-                     direct + config->spm_size);
+    return reaches_memory(ideal->config, ideal->direct_ways, address, count);
 }
 
 /* The lookaside's counts are the counters: accesses served here are added to them. */

@@ -32,8 +32,6 @@ struct axi_memory {
     uint32_t writes_filled;
     uint32_t writes_answered;
     uint32_t ignored_beats; /* written beats to accept without storing them */
-    uint32_t last_beat_address;
-    uint64_t last_beat_cycle; /* of the latest beat that the manager took */
     struct axi_read reads[OFFCHIP_MOST_OUTSTANDING];
     uint32_t write_address[AXI_MOST_WRITES]; /* of each burst's next beat */
     uint64_t response_cycle[AXI_MOST_WRITES];
@@ -45,7 +43,6 @@ static inline void axi_memory_start(struct axi_memory *memory, const struct spmk
 {
     memory->offchip = offchip_make(config, bytes);
     memory->beat_bytes = config->axi_width;
-    memory->last_beat_cycle = NEVER;
 }
 
 static inline struct axi_read *axi_memory_oldest_read(struct axi_memory *memory)
@@ -98,8 +95,6 @@ static inline void axi_memory_send_beat(struct axi_memory *memory, uint64_t cycl
 {
     struct axi_read *read = axi_memory_oldest_read(memory);
 
-    memory->last_beat_address = read->address + read->sent_bytes;
-    memory->last_beat_cycle = cycle;
     read->sent_bytes += memory->beat_bytes;
     if (read->sent_bytes == read->bytes) {
         offchip_take_last_beat(&memory->offchip, cycle);

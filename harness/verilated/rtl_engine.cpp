@@ -1,0 +1,186 @@
+// The `rtl` engine: spm_subsystem under Verilator, built as one shared object for each geometry.
+#include <Vtop.h>
+#include <verilated.h>
+
+#include <cinttypes>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+
+#include "harness/verilated/axi_port.h"
+#include "harness/verilated/backdoor.h"
+#include "harness/verilated/messages.h"
+#include "harness/verilated/waveform.h"
+
+extern "C" {
+#include "harness/engine/rtl.h"
+}
+
+namespace
+{
+
+// Far more than any access takes. A register may rightly stall for as long as a copy lasts.
+constexpr uint32_t most_busy_cycles = 1 << 20;
+
+class RtlEngine : public engine
+{
+  public:
+    RtlEngine(const engine_options &options, const boot_write *writes, size_t count);
+
+    response serve(const struct access &access);
+    void advance(uint64_t cycle);
+
+  private:
+    struct Context : VerilatedContext {
+        Context()
+        {
+            threads(1);
+            fatalOnError(false);
+        }
+    };
+
+    void tick();
+    void skip(uint64_t limit_cycle);
+    void stop(const char *cause);
+
+    Context context_;
+    Vtop top_{&context_, "TOP"};
+    std::unique_ptr<axi_memory, decltype(&std::free)> memory_{
+        static_cast<axi_memory *>(std::calloc(1, sizeof(axi_memory))), std::free};
+    Waveform waveform_;
+    uint64_t cycle_ = 0; // the next to evaluate
+    uint32_t register_page_;
+    bool every_cycle_ = false;
+
+  public:
+    Backdoor backdoor;
+};
+
+inline void RtlEngine::tick()
+{
+    serve_axi(top_, memory_.get(), cycle_);
+#if VM_TRACE
+    top_.eval();
+    waveform_.dump(cycle_, true);
+#endif
+    top_.clk_i = 0;
+    top_.eval();
+    waveform_.dump(cycle_, false);
+    top_.clk_i = 1;
+    top_.eval();
+    backdoor.after_edge();
+    if (context_.gotError()) {
+        stop(take_message());
+    }
+    cycle_++;
+}
+
+inline void RtlEngine::skip(uint64_t limit_cycle)
+{
+    if (top_.quiet_o && !every_cycle_) {
+        cycle_ = later(cycle_, earlier(limit_cycle, axi_memory_next_cycle(memory_.get())));
+    }
+}
+
+void RtlEngine::stop(const char *cause)
+{
+    if (!failed) {
+        failed = true;
+        std::snprintf(failure.message, sizeof failure.message, "cycle %" PRIu64 ": %s", cycle_,
+                      cause);
+    }
+}
+
+inline void RtlEngine::advance(uint64_t cycle)
+{
+    while (cycle_ < cycle && !failed) {
+        skip(cycle);
+        if (cycle_ < cycle) {
+            tick();
+        }
+    }
+}
+
+// Leaves the cycle of the response to be evaluated later: the outputs do not depend on its inputs.
+response RtlEngine::serve(const struct access &access)
+{
+    advance(access.cycle);
+    top_.obi_req_i = 1;
+    top_.obi_addr_i = access.address;
+    top_.obi_we_i = access.write;
+    top_.obi_be_i = access.byte_enable;
+    top_.obi_wdata_i = access.data;
+    tick();
+    top_.obi_req_i = 0;
+    for (uint32_t busy_cycles = 0; !top_.obi_rvalid_o && !failed; busy_cycles += !top_.quiet_o) {
+        if (top_.quiet_o && axi_memory_next_cycle(memory_.get()) == NEVER) {
+            stop("the subsystem hangs: it owes the core an answer, and waits for nothing");
+        } else if (busy_cycles == most_busy_cycles && access.address >> 12 != register_page_) {
+            stop("the subsystem hangs: it stays busy, and never answers the core");
+        } else {
+            skip(NEVER);
+            tick();
+        }
+    }
+    return {cycle_, top_.obi_rdata_o, top_.obi_err_o || failed};
+}
+
+RtlEngine &self(engine *engine)
+{
+    return *static_cast<RtlEngine *>(engine);
+}
+
+const engine_ops rtl_ops = {
+    [](engine *engine, const struct access *access) { return self(engine).serve(*access); },
+    [](engine *engine, uint64_t cycle) { self(engine).advance(cycle); },
+    [](engine *engine, uint32_t address, void *bytes, size_t count) {
+        return self(engine).backdoor.peek(address, bytes, count);
+    },
+    [](engine *engine, uint32_t address, const void *bytes, size_t count) {
+        return self(engine).backdoor.poke(address, bytes, count);
+    },
+    [](engine *engine, uint64_t *values) { self(engine).backdoor.counters(values); },
+    [](engine *engine) { delete &self(engine); },
+};
+
+RtlEngine::RtlEngine(const engine_options &options, const boot_write *writes, size_t count)
+    : engine(), register_page_(options.config->map_registers >> 12),
+      backdoor(context_, "TOP.spm_subsystem", *options.config, *memory_)
+{
+    ops = &rtl_ops;
+    lookaside.granule_bits = 12;
+    lookaside_drop_all(&lookaside);
+    axi_memory_start(memory_.get(), options.config, options.memory);
+
+    const auto settle = [this] {
+        do {
+            tick();
+        } while (!top_.quiet_o && !failed);
+    };
+
+    top_.rst_ni = 0;
+    tick();
+    tick();
+    top_.rst_ni = 1;
+    settle();
+    for (size_t i = 0; i < count; i++) {
+        serve({cycle_, options.config->map_registers + writes[i].offset, writes[i].value, 0, 0xf,
+               true});
+        settle();
+    }
+
+    // Booting used no memory, so time can start again.
+    cycle_ = 0;
+    every_cycle_ = options.every_cycle || options.wave_path != nullptr;
+    if (options.wave_path != nullptr) {
+        waveform_.open(top_, options.wave_path);
+    }
+}
+
+} // namespace
+
+extern "C" __attribute__((visibility("default"))) engine *
+rtl_engine_start(const engine_options *options, const boot_write *writes, size_t count)
+{
+    return new RtlEngine(*options, writes, count);
+}

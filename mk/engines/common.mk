@@ -1,0 +1,47 @@
+# Builds one Verilated engine. build.sh sets NAME, TRACE and PARAMETERS; the file that includes this
+# one sets TOP, VERILOG (Verilator's arguments for the sources) and BRIDGE (its C++ file).
+
+OUT := build/engines/$(NAME)
+RUNTIME := build/engines/runtime$(TRACE).a
+VERILATOR_INCLUDE := $(shell verilator --getenv VERILATOR_ROOT)/include
+
+TRACE_FLAGS_vcd := --trace --trace-structs
+TRACE_FLAGS_fst := --trace-fst --trace-structs
+TRACE_SOURCES_vcd := verilated_vcd_c.cpp
+TRACE_SOURCES_fst := verilated_fst_c.cpp
+
+# Everything but the entry point is hidden, so engines share nothing and calls are direct.
+ENGINE_FLAGS := -std=gnu++17 -fPIC -fvisibility=hidden -fno-stack-protector -fcf-protection=none \
+	-pthread -I. -Iharness/include -isystem $(VERILATOR_INCLUDE) -isystem $(VERILATOR_INCLUDE)/vltstd \
+	-include harness/verilated/messages.h -DVM_TRACE=$(if $(TRACE),1,0) \
+	-DVM_TRACE_FST=$(if $(filter fst,$(TRACE)),1,0) -DVM_TRACE_VCD=$(if $(filter vcd,$(TRACE)),1,0)
+
+RUNTIME_SOURCES := harness/verilated/backdoor.cpp harness/verilated/messages.cpp \
+	$(addprefix $(VERILATOR_INCLUDE)/,verilated.cpp verilated_dpi.cpp verilated_threads.cpp \
+	$(TRACE_SOURCES_$(TRACE)))
+
+.DELETE_ON_ERROR:
+
+$(OUT).so: $(OUT)/fast.o $(OUT)/slow.o $(RUNTIME)
+	$(CXX) -shared -pthread -Wl,-Bsymbolic $^ $(if $(filter fst,$(TRACE)),-lz) $(LIBS) -o $(OUT)/engine.so
+	mv $(OUT)/engine.so $@
+
+$(OUT)/Vtop.h:
+	mkdir -p $(OUT)
+	verilator --cc -O3 --x-assign fast --x-initial fast --assert -Wno-fatal --prefix Vtop \
+		--Mdir $(OUT) --output-split 0 --inline-mult 0 --top-module $(TOP) $(TRACE_FLAGS_$(TRACE)) \
+		$(PARAMETERS) harness/verilated/backdoor.vlt $(VERILOG) harness/verilated/spm_backdoor.sv
+
+# One translation unit holds all that runs in a cycle, so that the compiler can inline across it.
+$(OUT)/fast.o: $(OUT)/Vtop.h
+	ls $(OUT)/*.cpp $(BRIDGE) | grep -v -e __Slow -e __Syms | sed 's/.*/#include "&"/' | \
+		$(CXX) $(ENGINE_FLAGS) -I$(OUT) $(if $(TRACE),-O1,-O2) -x c++ -c - -o $@
+
+$(OUT)/slow.o: $(OUT)/Vtop.h
+	ls $(OUT)/*.cpp | grep -e __Slow -e __Syms | sed 's/.*/#include "&"/' | \
+		$(CXX) $(ENGINE_FLAGS) -I$(OUT) -O1 -x c++ -c - -o $@
+
+# Engines that are built at the same time wait for the first to finish their common library.
+$(RUNTIME):
+	flock $@.lock sh -c 'test -e $@ || { printf "#include \"%s\"\n" $(RUNTIME_SOURCES) | \
+		$(CXX) $(ENGINE_FLAGS) -O1 -x c++ -c - -o $@.o && $(AR) rcs $@.new $@.o && mv $@.new $@; }'

@@ -1,0 +1,5 @@
+TOP := spm_subsystem
+VERILOG := -GCounterBits=64 -f rtl/spm_subsystem.f -f rtl/spm_props.f
+BRIDGE := harness/verilated/rtl_engine.cpp
+
+include mk/engines/common.mk

@@ -1,0 +1,199 @@
+// Types and address arithmetic that the subsystem's blocks share.
+//
+// Signals between blocks are as wide as the largest geometry needs. Synthesis removes the bits that
+// a smaller one leaves constant.
+package spm_pkg;
+
+  typedef logic [31:0] address_t;
+  typedef logic [3:0] way_t;
+
+  // The parameters of spm_subsystem that most blocks need, and what follows from them.
+  typedef struct packed {
+    int unsigned size_bytes;
+    int unsigned block_bytes;
+    int unsigned ways;
+    int unsigned way_bytes;
+    int unsigned span_bytes;       // no transfer leaves an aligned span
+    int unsigned beat_bytes;
+    int unsigned burst_bytes;
+    int unsigned reads;
+    int unsigned writes;
+    address_t    direct_base;
+    address_t    register_base;
+    address_t    cacheable_first;
+    address_t    cacheable_last;
+  } geometry_t;
+
+  // The default parameters, so that each block elaborates by itself.
+  localparam geometry_t DefaultGeometry = '{
+      size_bytes: 65536,
+      block_bytes: 32,
+      ways: 4,
+      way_bytes: 16384,
+      span_bytes: 512,
+      beat_bytes: 8,
+      burst_bytes: 2048,
+      reads: 8,
+      writes: 8,
+      direct_base: 32'h4000_0000,
+      register_base: 32'h4100_0000,
+      cacheable_first: 32'h0000_0000,
+      cacheable_last: 32'hffff_ffff
+  };
+
+  localparam int unsigned RegisterWindowBytes = 4096;
+
+  // An AXI4 address transfer. Every burst is INCR.
+  typedef struct packed {
+    logic [7:0] id;
+    address_t   addr;
+    logic [7:0] len;
+    logic [2:0] size;
+    logic       cacheable;
+  } axi_burst_t;
+
+  // Who asked for a block. A line keeps its source until the core first uses it.
+  typedef enum logic [2:0] {
+    SourceDemand,
+    SourceFirmware,
+    SourceNextLine,
+    SourceMarkov
+  } source_e;
+
+  // One way of one set in the block map.
+  typedef struct packed {
+    source_e  source;
+    logic     dirty;
+    logic     valid;
+    address_t address;
+  } line_t;
+
+  // A request for `extra` + 1 consecutive blocks.
+  typedef struct packed {
+    source_e    source;
+    logic [4:0] extra;
+    address_t   address;
+  } prefetch_t;
+
+  // A copy, as firmware describes it.
+  typedef struct packed {
+    address_t    source;
+    address_t    destination;
+    logic [31:0] bytes;
+    logic [31:0] rows;
+    logic [31:0] source_stride;
+    logic [31:0] destination_stride;
+  } copy_t;
+
+  // The part of a copy that lies in one span of memory.
+  typedef struct packed {
+    logic     outbound;   // from the direct ways to memory
+    logic     ends_copy;
+    address_t offset;     // in the SRAM, of the byte that belongs in lane 0 of the first beat
+    address_t last;
+    address_t first;
+  } piece_t;
+
+  // Work for the Markov table.
+  typedef struct packed {
+    logic           learn;   // the transition from `from` to `to`
+    logic           follow;  // prefetch next(`to`)
+    logic           query;   // or only answer with it
+    address_t from;
+    address_t       to;
+  } markov_job_t;
+
+  typedef enum logic [1:0] {
+    WriteBack,
+    WriteCopy,
+    WriteUncached
+  } write_e;
+
+  // What the sequencer is doing.
+  typedef enum logic [2:0] {
+    JobMiss,
+    JobPrefetch,
+    JobUncached,
+    JobVisit,     // to a block or line, for maintenance
+    JobProbe,     // of a block that a piece of a copy touches
+    JobTransfer,  // of that piece
+    JobDiscard    // of a block whose fill failed
+  } job_e;
+
+  // What the DMA commits to in this cycle, for the counters.
+  typedef struct packed {
+    logic        miss;
+    logic        prefetch;
+    logic        uncached;
+    logic        write_back;
+    logic        read;
+    logic        write;
+    logic        copy;
+    logic [12:0] bus_bytes;   // of the read, of the write, or of each
+    logic [12:0] copy_bytes;
+  } dma_events_t;
+
+  typedef struct packed {
+    logic     write_back;
+    logic     copy_read;
+    logic     copy_write;
+    address_t address;
+  } dma_faults_t;
+
+  // The core's access to a register, held until no block stalls it. Each block decodes its own
+  // offsets and answers zeros to all others.
+  typedef struct packed {
+    logic        read;
+    logic        write;
+    logic [11:0] offset;
+    logic [31:0] data;
+  } register_request_t;
+
+  typedef struct packed {
+    logic        stall;
+    logic        error;
+    logic [31:0] data;
+  } register_response_t;
+
+  // Bits that hold an index below `count`.
+  function automatic int unsigned index_bits(int unsigned count);
+    return count > 1 ? $clog2(count) : 1;
+  endfunction
+
+  // A unit is any aligned power of two of bytes: a beat, a block, a span, a window.
+  function automatic address_t unit_first(address_t address, int unsigned unit_bytes);
+    return address & ~(unit_bytes - 1);
+  endfunction
+
+  function automatic address_t unit_last(address_t address, int unsigned unit_bytes);
+    return address | (unit_bytes - 1);
+  endfunction
+
+  function automatic address_t unit_offset(address_t address, int unsigned unit_bytes);
+    return address & (unit_bytes - 1);
+  endfunction
+
+  function automatic logic same_unit(address_t a, address_t b, int unsigned unit_bytes);
+    return unit_first(a ^ b, unit_bytes) == '0;
+  endfunction
+
+  // Adds to the offset in a unit alone, which keeps the carry chain short.
+  function automatic address_t unit_step(address_t address, address_t step,
+                                         int unsigned unit_bytes);
+    return unit_first(address, unit_bytes) | unit_offset(address + step, unit_bytes);
+  endfunction
+
+  function automatic logic between(address_t address, address_t first, address_t last);
+    return (first == '0 || address >= first) && (last == '1 || address <= last);
+  endfunction
+
+  // The byte lanes of a transfer's beat, given whether it is the first, the last, both or neither.
+  function automatic logic [31:0] beat_strobes(logic is_first, address_t first, logic is_last,
+                                               address_t last, int unsigned beat_bytes);
+    logic [31:0] strobes = '1;
+    if (is_first) strobes &= 32'hffff_ffff << unit_offset(first, beat_bytes);
+    if (is_last) strobes &= ~(32'hffff_fffe << unit_offset(last, beat_bytes));
+    return strobes;
+  endfunction
+
+endpackage

@@ -1,0 +1,233 @@
+// Which off-chip blocks the managed ways hold, and the order in which each set's were last used.
+//
+// The core and the DMA's probe each have a RAM port, and see a set in the cycle after they read it.
+// When one writes the set that the other is looking at, the other's look is spoiled, and it reads
+// again. The core writes only what changes, so repeated hits disturb nothing.
+module spm_block_map
+  import spm_pkg::*;
+#(
+    parameter  geometry_t   Geometry = DefaultGeometry,
+    localparam int unsigned Ways     = Geometry.ways
+) (
+    input  logic clk_i,
+    input  logic rst_ni,
+    output logic ready_o,  // every set has been cleared since reset
+    output logic quiet_o,
+
+    input  logic     core_enable_i,
+    input  address_t core_ram_address_i,
+    input  address_t core_address_i,
+    output logic     core_spoiled_o,
+    output logic     core_hit_o,
+    output way_t     core_way_o,
+    output source_e  core_source_o,
+    input  logic     core_use_i,          // make the hit the most recent, and no longer a prefetch
+    input  logic     core_store_i,        // and dirty
+    output logic     core_writes_o,       // so the port reads nothing in this cycle
+
+    input  logic                probe_read_i,
+    input  address_t            probe_ram_address_i,
+    input  address_t            probe_address_i,      // held for a cycle after a write
+    output logic                probe_spoiled_o,      // what was read is not to be trusted
+    output logic                probe_outdated_o,     // it is, but the core is changing it
+    output logic                probe_hit_o,
+    output way_t                probe_hit_way_o,
+    input  logic     [Ways-1:0] probe_candidates_i,
+    output way_t                probe_victim_o,       // an empty candidate, or else the oldest
+    input  way_t                probe_way_i,
+    output line_t               probe_line_o,         // in that way
+    input  logic                probe_write_i,
+    input  way_t                probe_write_way_i,
+    input  line_t               probe_line_i,
+    input  logic                probe_use_i           // make the written way the most recent
+);
+
+  localparam int unsigned BlockBytes = Geometry.block_bytes;
+  localparam int unsigned WayBytes = Geometry.way_bytes;
+  localparam int unsigned WayBits = index_bits(Ways);
+  localparam int unsigned Sets = WayBytes / BlockBytes;
+  localparam int unsigned SetBits = $clog2(Sets);
+  localparam int unsigned TagBits = 32 - $clog2(WayBytes);
+  localparam int unsigned Pairs = Ways > 1 ? Ways * (Ways - 1) / 2 : 1;
+
+  typedef logic [TagBits-1:0] tag_t;
+
+  typedef struct packed {
+    source_e source;
+    logic    dirty;
+    logic    valid;
+    tag_t    tag;
+  } entry_t;
+
+  // One bit for each pair of ways: whether the lower was used more recently than the higher.
+  typedef logic [Pairs-1:0] order_t;
+
+  // The pairs in which a way is the lower, or the higher.
+  function automatic order_t pairs_of(int unsigned way, logic as_lower);
+    order_t pairs = '0;
+    for (int unsigned higher = 1; higher < Ways; higher++) begin
+      for (int unsigned lower = 0; lower < higher; lower++) begin
+        pairs[higher*(higher-1)/2+lower] = way == (as_lower ? lower : higher);
+      end
+    end
+    return pairs;
+  endfunction
+
+  entry_t core_entries[Ways], probe_entries[Ways];
+  order_t lower_pairs[Ways], higher_pairs[Ways];
+  entry_t core_entry, core_entry_d, probe_entry, probe_entry_d;
+  order_t core_order, core_order_d, probe_order, probe_order_d;
+  logic core_wrote_q, probe_wrote_q, same_set;
+  logic [SetBits:0] cleared_q;
+  logic [SetBits-1:0] core_set, probe_set;
+
+  assign ready_o = cleared_q[SetBits];
+  assign quiet_o = ready_o && !core_wrote_q && !probe_wrote_q;
+  assign core_set = SetBits'(core_ram_address_i / BlockBytes);
+  assign probe_set = !ready_o ? SetBits'(cleared_q) :
+      SetBits'((probe_write_i ? probe_address_i : probe_ram_address_i) / BlockBytes);
+
+  assign same_set = SetBits'((core_address_i ^ probe_address_i) / BlockBytes) == '0;
+  assign core_spoiled_o = same_set && (probe_write_i || probe_wrote_q);
+  assign probe_spoiled_o = same_set && core_wrote_q;
+  assign probe_outdated_o = same_set && core_writes_o;
+
+  always_ff @(posedge clk_i) begin
+    core_wrote_q  <= core_writes_o;
+    probe_wrote_q <= probe_write_i;
+    if (!ready_o) cleared_q <= cleared_q + 1'b1;
+    if (!rst_ni) cleared_q <= '0;
+  end
+
+  // The core's side.
+
+  always_comb begin
+    core_hit_o = 1'b0;
+    core_way_o = '0;
+    core_entry = '0;
+    for (int way = 0; way < Ways; way++) begin
+      if (core_entries[way].valid && core_entries[way].tag == tag_t'(core_address_i / WayBytes))
+      begin
+        core_hit_o = 1'b1;
+        core_way_o |= way_t'(way);
+        core_entry |= core_entries[way];
+      end
+    end
+  end
+
+  assign core_source_o = core_entry.source;
+  assign core_entry_d = '{
+          source: SourceDemand,
+          dirty: core_entry.dirty || core_store_i,
+          valid: 1'b1,
+          tag: tag_t'(core_address_i / WayBytes)
+      };
+  assign core_order_d = (core_order | lower_pairs[WayBits'(core_way_o)]) &
+      ~higher_pairs[WayBits'(core_way_o)];
+  assign core_writes_o = core_use_i && (core_order_d != core_order ||
+      core_entry.source != SourceDemand || core_entry.dirty != core_entry_d.dirty);
+
+  // The probe's side.
+
+  logic probe_looks_q;
+
+  always_ff @(posedge clk_i) probe_looks_q <= probe_read_i;
+
+  always_comb begin
+    automatic logic [Ways-1:0] oldest = probe_candidates_i;
+
+    probe_hit_o = 1'b0;
+    probe_hit_way_o = '0;
+    probe_victim_o = '0;
+    if (probe_looks_q) begin
+      for (int higher = 1; higher < Ways; higher++) begin
+        for (int lower = 0; lower < higher; lower++) begin
+          if (probe_order[higher*(higher-1)/2+lower]) oldest[lower] &= !probe_candidates_i[higher];
+          else oldest[higher] &= !probe_candidates_i[lower];
+        end
+      end
+      for (int way = 0; way < Ways; way++) begin
+        if (oldest[way]) probe_victim_o |= way_t'(way);
+      end
+      for (int way = Ways - 1; way >= 0; way--) begin
+        if (!probe_entries[way].valid) begin
+          if (probe_candidates_i[way]) probe_victim_o = way_t'(way);
+        end else if (probe_entries[way].tag == tag_t'(probe_address_i / WayBytes)) begin
+          probe_hit_o = 1'b1;
+          probe_hit_way_o |= way_t'(way);
+        end
+      end
+    end
+  end
+
+  assign probe_entry = probe_entries[32'(probe_way_i)%Ways];
+  assign probe_line_o = '{
+          source: probe_entry.source,
+          dirty: probe_entry.dirty,
+          valid: probe_entry.valid,
+          address: {
+            probe_entry.tag, SetBits'(probe_address_i / BlockBytes), $clog2(BlockBytes)'(0)
+          }
+      };
+
+  always_comb begin
+    probe_entry_d = '0;
+    probe_order_d = '0;
+    if (probe_write_i) begin
+      probe_entry_d = '{
+          source: probe_line_i.source,
+          dirty: probe_line_i.dirty,
+          valid: probe_line_i.valid,
+          tag: tag_t'(probe_line_i.address / WayBytes)
+      };
+      probe_order_d = (probe_order | lower_pairs[WayBits'(probe_write_way_i)]) &
+          ~higher_pairs[WayBits'(probe_write_way_i)];
+    end
+  end
+
+  for (genvar way = 0; way < Ways; way++) begin : gen_ways
+    localparam order_t LowerPairs = pairs_of(way, 1'b1);
+    localparam order_t HigherPairs = pairs_of(way, 1'b0);
+
+    logic probe_writes;
+
+    assign lower_pairs[way] = LowerPairs;
+    assign higher_pairs[way] = HigherPairs;
+    assign probe_writes = !ready_o || (probe_write_i && probe_write_way_i == way);
+
+    spm_ram #(
+        .Words   (Sets),
+        .LaneBits($bits(entry_t))
+    ) u_entries (
+        .clk_i,
+        .a_enable_i (core_enable_i),
+        .a_write_i  (core_writes_o && core_way_o == way),
+        .a_address_i(core_set),
+        .a_data_i   (core_entry_d),
+        .a_data_o   (core_entries[way]),
+        .b_enable_i (probe_read_i || probe_writes),
+        .b_write_i  (probe_writes),
+        .b_address_i(probe_set),
+        .b_data_i   (probe_entry_d),
+        .b_data_o   (probe_entries[way])
+    );
+  end
+
+  spm_ram #(
+      .Words   (Sets),
+      .LaneBits(Pairs)
+  ) u_order (
+      .clk_i,
+      .a_enable_i (core_enable_i),
+      .a_write_i  (core_writes_o),
+      .a_address_i(core_set),
+      .a_data_i   (core_order_d),
+      .a_data_o   (core_order),
+      .b_enable_i (probe_read_i || probe_use_i || !ready_o),
+      .b_write_i  (probe_use_i || !ready_o),
+      .b_address_i(probe_set),
+      .b_data_i   (probe_order_d),
+      .b_data_o   (probe_order)
+  );
+
+endmodule

@@ -1,0 +1,158 @@
+// The OBI subordinate. It holds one access, and answers it from the direct ways, the managed ways,
+// the registers or the uncached path.
+//
+// The RAMs are read in the cycle of the grant, so a hit is answered in the next. A managed access
+// that cannot be answered yet reads them again in every cycle, but for those in which it waits for
+// the DMA to take its miss.
+module spm_core_port
+  import spm_pkg::*;
+#(
+    parameter  geometry_t   Geometry = DefaultGeometry,
+    localparam int unsigned Ways     = Geometry.ways
+) (
+    input  logic clk_i,
+    input  logic rst_ni,
+    output logic quiet_o,
+
+    input  logic            obi_req_i,
+    output logic            obi_gnt_o,
+    input  address_t        obi_addr_i,
+    input  logic            obi_we_i,
+    input  logic     [ 3:0] obi_be_i,
+    input  logic     [31:0] obi_wdata_i,
+    output logic            obi_rvalid_o,
+    output logic     [31:0] obi_rdata_o,
+    output logic            obi_err_o,
+
+    // The access being served.
+    output address_t        address_o,
+    output logic            write_o,
+    output logic     [ 3:0] byte_enable_o,
+    output logic     [31:0] data_o,
+
+    output logic            ram_enable_o,
+    output address_t        ram_address_o,
+    output way_t            sram_way_o,
+    output logic     [ 3:0] sram_write_o,
+    input  logic     [31:0] sram_data_i,
+    input  way_t            direct_ways_i,
+
+    input  logic    map_ready_i,
+    input  logic    map_spoiled_i,
+    input  logic    map_hit_i,
+    input  way_t    map_way_i,
+    input  source_e map_source_i,
+    output logic    map_use_o,
+    output logic    map_store_o,
+    input  logic    map_writes_i,
+
+    input logic [Ways-1:0] pending_ways_i,  // in which this word has yet to arrive
+    input logic [Ways-1:0] failed_ways_i,   // in which it never will
+
+    output logic        demand_o,           // a miss or an uncached access waits for the DMA
+    output logic        demand_uncached_o,
+    input  logic        demand_found_i,     // a prefetch had just brought the block
+    input  logic        demand_issued_i,
+    input  logic        uncached_done_i,
+    input  logic        uncached_failed_i,
+    input  logic [31:0] uncached_data_i,
+
+    output register_request_t  register_o,
+    input  register_response_t register_i,
+
+    output logic served_o,     // a load or store of the SRAM is answered
+    output logic managed_o,    // the access is to managed memory
+    output logic first_use_o,  // of a prefetched block
+    output logic late_o        // which has yet to arrive
+);
+
+  localparam int unsigned WayBits = index_bits(Ways);
+
+  logic busy_q;
+  logic looked_d, looked_q;  // the RAMs' outputs belong to this access
+  logic issued_q;  // the DMA has started a transfer for it
+  logic direct, registers, decides, pending, demands;
+  way_t direct_way;
+
+  spm_region #(
+      .Geometry(Geometry)
+  ) u_region (
+      .address_i  (address_o),
+      .direct_o   (direct),
+      .registers_o(registers),
+      .managed_o
+  );
+
+  assign obi_gnt_o = !busy_q;
+  assign ram_enable_o = busy_q ? direct || (managed_o && !demand_o) : obi_req_i;
+  assign ram_address_o = busy_q ? address_o : obi_addr_i;
+
+  assign direct_way = way_t'(unit_offset(address_o, Geometry.size_bytes) / Geometry.way_bytes);
+  assign sram_way_o = direct ? direct_way : map_way_i;
+  assign sram_write_o = served_o && write_o ? byte_enable_o : '0;
+
+  assign decides = busy_q && managed_o && looked_q && !demand_o && !map_spoiled_i;
+  assign pending = pending_ways_i[WayBits'(map_way_i)];
+  assign first_use_o = decides && map_hit_i && map_source_i != SourceDemand;
+  assign late_o = first_use_o && pending;
+  assign map_use_o = first_use_o || (decides && map_hit_i && !pending);
+  assign map_store_o = write_o && !pending;
+  assign served_o = direct ? busy_q && direct_way < direct_ways_i : decides && map_hit_i && !pending;
+
+  assign demand_uncached_o = !direct && !registers && !managed_o;
+  assign demands = demand_uncached_o ? busy_q && !demand_o && !issued_q : decides && !map_hit_i;
+
+  assign register_o = '{
+          read: busy_q && registers && byte_enable_o == '1 && !write_o,
+          write: busy_q && registers && byte_enable_o == '1 && write_o,
+          offset: 12'(address_o),
+          data: data_o
+      };
+
+  always_comb begin
+    obi_rdata_o = sram_data_i;
+    if (managed_o) begin
+      obi_err_o = decides && map_hit_i && issued_q && failed_ways_i[WayBits'(map_way_i)];
+      obi_rvalid_o = served_o || obi_err_o;
+    end else if (direct) begin
+      obi_err_o = busy_q && !served_o;
+      obi_rvalid_o = busy_q;
+    end else if (registers) begin
+      obi_err_o = register_i.error || byte_enable_o != '1;
+      obi_rvalid_o = busy_q && !register_i.stall;
+      obi_rdata_o = register_i.data;
+    end else begin
+      obi_err_o = uncached_failed_i;
+      obi_rvalid_o = uncached_done_i;
+      obi_rdata_o = uncached_data_i;
+    end
+  end
+
+  assign looked_d = map_ready_i && !demand_o && !map_writes_i;
+  assign quiet_o  = looked_d == looked_q && !obi_rvalid_o && !demands;
+
+  always_ff @(posedge clk_i) begin
+    looked_q <= looked_d || (map_ready_i && obi_rvalid_o);
+    if (!busy_q) begin
+      if (obi_req_i) begin
+        busy_q        <= 1'b1;
+        issued_q      <= 1'b0;
+        address_o     <= unit_first(obi_addr_i, 4);
+        write_o       <= obi_we_i;
+        byte_enable_o <= obi_be_i;
+        data_o        <= obi_wdata_i;
+      end
+    end else begin
+      if (obi_rvalid_o) busy_q <= 1'b0;
+      if (demands) demand_o <= 1'b1;
+      if (demand_found_i || demand_issued_i) demand_o <= 1'b0;
+      if (demand_issued_i) issued_q <= 1'b1;
+    end
+    if (!rst_ni) begin
+      busy_q   <= 1'b0;
+      demand_o <= 1'b0;
+      looked_q <= 1'b0;
+    end
+  end
+
+endmodule

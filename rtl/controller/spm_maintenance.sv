@@ -1,0 +1,115 @@
+// Cleans and invalidates ranges, and moves the split between direct and managed ways.
+//
+// A range no larger than the SRAM is visited block by block. For anything else, every line of the
+// ways concerned is visited. The register write that starts the work stalls until it is done.
+module spm_maintenance
+  import spm_pkg::*;
+  import spm_regs_pkg::*;
+#(
+    parameter geometry_t Geometry = DefaultGeometry
+) (
+    input  logic clk_i,
+    input  logic rst_ni,
+    output logic quiet_o,
+
+    input  register_request_t  register_i,
+    output register_response_t register_o,
+    output way_t               direct_ways_o,
+
+    input  logic copies_idle_i,
+    input  logic writes_idle_i,
+    output logic busy_o,
+
+    output logic     visit_o,
+    output logic     visit_by_way_o,   // the address is an offset in the SRAM
+    output address_t visit_address_o,
+    input  logic     visited_i,
+    input  address_t found_i,          // the block that the visit found
+    output logic     clean_o,          // what to do with it
+    output logic     drop_o
+);
+
+  localparam int unsigned BlockBytes = Geometry.block_bytes;
+
+  address_t range_address_q, range_bytes_q, range_last_q, last_visit_q, range_last;
+  logic clean_q, invalidate_q, all_q;
+  logic splits, commands, all, wraps, touched, covered, starts, ends;
+
+  assign splits = register_i.write && register_i.offset == RegDirectWays;
+  assign commands = register_i.write && register_i.offset == RegRangeCommand;
+  assign all = (register_i.data & RangeAll) != '0;
+  assign {wraps, range_last} = 33'(range_address_q) + 33'(32'(range_bytes_q - 1));
+
+  assign starts = !busy_o && (commands || (splits && copies_idle_i && !register_o.error));
+  assign ends = busy_o && !visit_o && writes_idle_i;
+  assign quiet_o = !starts;
+
+  always_comb begin
+    register_o = '0;
+    register_o.error = splits && register_i.data >= Geometry.ways;
+    register_o.stall = (commands || splits) && !register_o.error && !ends;
+    if (register_i.read) begin
+      case (register_i.offset)
+        RegDirectWays:   register_o.data = 32'(direct_ways_o);
+        RegRangeAddress: register_o.data = range_address_q;
+        RegRangeBytes:   register_o.data = range_bytes_q;
+        default:         ;
+      endcase
+    end
+  end
+
+  assign touched = all_q || (found_i >= unit_first(
+      range_address_q, BlockBytes
+  ) && found_i <= range_last_q);
+  assign covered = all_q || (found_i >= range_address_q && unit_last(
+      found_i, BlockBytes
+  ) <= range_last_q);
+  assign clean_o = touched && (clean_q || (invalidate_q && !covered));
+  assign drop_o = touched && invalidate_q;
+
+  always_ff @(posedge clk_i) begin
+    if (register_i.write) begin
+      if (register_i.offset == RegRangeAddress) range_address_q <= register_i.data;
+      if (register_i.offset == RegRangeBytes) range_bytes_q <= register_i.data;
+
+      if (starts) begin
+        busy_o          <= 1'b1;
+        visit_by_way_o  <= 1'b1;
+        visit_address_o <= direct_ways_o * Geometry.way_bytes;
+        range_last_q    <= wraps ? '1 : range_last;
+        if (splits) begin
+          {clean_q, invalidate_q, all_q} <= '1;
+          direct_ways_o <= way_t'(register_i.data % Geometry.ways);
+          visit_o <= way_t'(register_i.data) > direct_ways_o;
+          last_visit_q <= way_t'(register_i.data) * Geometry.way_bytes - 1;
+        end else begin
+          clean_q      <= (register_i.data & RangeClean) != '0;
+          invalidate_q <= (register_i.data & RangeInvalidate) != '0;
+          all_q        <= all;
+          visit_o      <= all || range_bytes_q != '0;
+          last_visit_q <= Geometry.size_bytes - 1;
+          if (!all && range_bytes_q <= Geometry.size_bytes) begin
+            visit_by_way_o  <= 1'b0;
+            visit_address_o <= unit_first(range_address_q, BlockBytes);
+            last_visit_q    <= wraps ? '1 : range_last;
+          end
+        end
+      end
+
+      if (visited_i) begin
+        visit_address_o <= visit_address_o + BlockBytes;
+        if (same_unit(visit_address_o, last_visit_q, BlockBytes)) visit_o <= 1'b0;
+      end
+      if (ends) busy_o <= 1'b0;
+    end
+
+    if (!rst_ni) begin
+      busy_o          <= 1'b0;
+      visit_o         <= 1'b0;
+      direct_ways_o   <= '0;
+      range_address_q <= '0;
+      range_bytes_q   <= '0;
+    end
+  end
+
+endmodule

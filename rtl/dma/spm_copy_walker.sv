@@ -1,0 +1,138 @@
+// The middle of the copy engine: walks a copy's rows, checks each, and cuts it into pieces.
+//
+// Pieces in one direction overlap in time, even across copies. A change of direction waits for all
+// of them, so that each copy sees what the earlier ones wrote.
+module spm_copy_walker
+  import spm_pkg::*;
+#(
+    parameter geometry_t Geometry = DefaultGeometry
+) (
+    input  logic clk_i,
+    input  logic rst_ni,
+    output logic quiet_o,
+
+    input  way_t  direct_ways_i,
+    input  logic  copy_valid_i,
+    input  copy_t copy_i,
+    output logic  copy_taken_o,
+    output logic  copy_finished_o,
+
+    output logic   piece_valid_o,
+    output piece_t piece_o,
+    input  logic   piece_taken_i,
+    input  logic   piece_retires_i,
+    input  logic   piece_ends_copy_i,
+
+    output logic     refuses_o,
+    output address_t refused_address_o
+);
+
+  localparam int unsigned SizeBytes = Geometry.size_bytes;
+  localparam int unsigned SpanBytes = Geometry.span_bytes;
+
+  typedef enum logic [1:0] {
+    Idle,
+    Check,
+    Offer,
+    Abandon  // nothing is left to move, but copies finish in order
+  } state_e;
+
+  state_e state_q;
+  logic outbound_q, flying_outbound_q, oversized_q, allowed, ends_row;
+  logic [$clog2(SizeBytes):0] bytes_q;
+  logic [31:0] rows_q, memory_stride_q, direct_stride_q;
+  address_t memory_row_q, direct_row_q, row_last;
+  address_t first_q, row_last_q, distance_q;  // from an address in memory to its SRAM offset
+  logic [$clog2(Geometry.reads+Geometry.writes):0] flying_q;
+
+  function automatic logic meets(address_t window, int unsigned window_bytes);
+    return row_last >= window && memory_row_q <= unit_last(window, window_bytes);
+  endfunction
+
+  always_comb begin
+    automatic logic wraps = 1'b0;
+
+    row_last = '0;
+    allowed  = 1'b0;
+    if (state_q == Check) begin
+      {wraps, row_last} = 33'(memory_row_q) + 33'(bytes_q) - 1;
+      allowed = !oversized_q && !wraps && same_unit(direct_row_q, Geometry.direct_base, SizeBytes)
+          && unit_offset(direct_row_q, SizeBytes) + 32'(bytes_q) <=
+          direct_ways_i * Geometry.way_bytes && !meets(Geometry.direct_base, SizeBytes) &&
+          !meets(Geometry.register_base, RegisterWindowBytes);
+    end
+  end
+
+  assign ends_row = same_unit(first_q, row_last_q, SpanBytes);
+  assign piece_valid_o = state_q == Offer && (flying_q == '0 || flying_outbound_q == outbound_q);
+
+  always_comb begin
+    piece_o = '0;
+    if (state_q == Offer) begin
+      piece_o.outbound = outbound_q;
+      piece_o.ends_copy = ends_row && rows_q == 1;
+      piece_o.first = first_q;
+      piece_o.last = unit_first(first_q, SpanBytes) |
+          unit_offset(ends_row ? row_last_q : '1, SpanBytes);
+      piece_o.offset =
+          unit_offset(unit_first(first_q, Geometry.beat_bytes) + distance_q, SizeBytes);
+    end
+  end
+
+  assign copy_taken_o = state_q == Idle && copy_valid_i;
+  assign copy_finished_o = (piece_retires_i && piece_ends_copy_i) ||
+      (state_q == Abandon && flying_q == '0);
+  assign refuses_o = state_q == Check && !allowed;
+  assign refused_address_o = outbound_q ? direct_row_q : memory_row_q;
+  assign quiet_o = !copy_taken_o && state_q != Check && !copy_finished_o;
+
+  always_ff @(posedge clk_i) begin
+    if (piece_taken_i != piece_retires_i) flying_q <= piece_taken_i ? flying_q + 1 : flying_q - 1;
+
+    case (state_q)
+      Idle: begin
+        if (copy_valid_i) begin
+          automatic logic outbound = same_unit(copy_i.source, Geometry.direct_base, SizeBytes);
+
+          state_q         <= copy_i.bytes == '0 || copy_i.rows == '0 ? Abandon : Check;
+          outbound_q      <= outbound;
+          oversized_q     <= copy_i.bytes > SizeBytes;
+          bytes_q         <= $bits(bytes_q)'(copy_i.bytes);
+          rows_q          <= copy_i.rows;
+          memory_row_q    <= outbound ? copy_i.destination : copy_i.source;
+          direct_row_q    <= outbound ? copy_i.source : copy_i.destination;
+          memory_stride_q <= outbound ? copy_i.destination_stride : copy_i.source_stride;
+          direct_stride_q <= outbound ? copy_i.source_stride : copy_i.destination_stride;
+        end
+      end
+
+      Check: begin
+        state_q    <= allowed ? Offer : Abandon;
+        first_q    <= memory_row_q;
+        row_last_q <= row_last;
+        distance_q <= unit_offset(direct_row_q - memory_row_q, SizeBytes);
+      end
+
+      Offer: begin
+        if (piece_taken_i) begin
+          flying_outbound_q <= outbound_q;
+          first_q <= unit_first(first_q, SpanBytes) + SpanBytes;
+          if (ends_row) begin
+            state_q      <= rows_q == 1 ? Idle : Check;
+            rows_q       <= rows_q - 1;
+            memory_row_q <= memory_row_q + memory_stride_q;
+            direct_row_q <= direct_row_q + direct_stride_q;
+          end
+        end
+      end
+
+      default: if (flying_q == '0) state_q <= Idle;
+    endcase
+
+    if (!rst_ni) begin
+      state_q  <= Idle;
+      flying_q <= '0;
+    end
+  end
+
+endmodule

@@ -1,0 +1,389 @@
+// The one back end that moves everything: fills, write-backs, prefetches, copies and uncached
+// accesses. The sequencer decides; this module turns each commit into the work of its parts.
+module spm_dma
+  import spm_pkg::*;
+#(
+    parameter  geometry_t   Geometry  = DefaultGeometry,
+    parameter  bit          HasCopies = 1'b1,
+    localparam int unsigned Ways      = Geometry.ways,
+    localparam int unsigned BeatBytes = Geometry.beat_bytes
+) (
+    input  logic clk_i,
+    input  logic rst_ni,
+    output logic quiet_o,
+
+    input  way_t              direct_ways_i,
+    input  logic        [5:0] read_limit_i,
+    output dma_events_t       events_o,
+    output dma_faults_t       faults_o,
+
+    input  address_t            core_address_i,
+    input  logic                core_write_i,
+    input  logic     [     3:0] core_byte_enable_i,
+    input  logic     [    31:0] core_data_i,
+    output logic     [Ways-1:0] core_pending_o,
+    output logic     [Ways-1:0] core_failed_o,
+    input  logic                demand_i,
+    input  logic                demand_uncached_i,
+    output logic                demand_found_o,
+    output logic                demand_issued_o,
+    output logic                uncached_done_o,
+    output logic                uncached_failed_o,
+    output logic     [    31:0] uncached_data_o,
+
+    input  logic     maintenance_i,
+    input  logic     visit_i,
+    input  logic     visit_by_way_i,
+    input  address_t visit_address_i,
+    output logic     visited_o,
+    output address_t visit_found_o,
+    input  logic     visit_clean_i,
+    input  logic     visit_drop_i,
+    output logic     writes_idle_o,
+
+    input  logic   piece_valid_i,
+    input  piece_t piece_i,
+    output logic   piece_taken_o,
+    output logic   piece_retires_o,
+    output logic   piece_ends_copy_o,
+
+    input  logic     prefetch_valid_i,
+    input  source_e  prefetch_source_i,
+    input  address_t prefetch_address_i,
+    output logic     prefetch_taken_o,
+
+    input  logic                map_ready_i,
+    output logic                map_read_o,
+    output address_t            map_ram_address_o,
+    output address_t            map_address_o,
+    input  logic                map_spoiled_i,
+    input  logic                map_outdated_i,
+    input  logic                map_hit_i,
+    input  way_t                map_hit_way_i,
+    output logic     [Ways-1:0] map_candidates_o,
+    input  way_t                map_victim_i,
+    output way_t                map_way_o,
+    input  line_t               map_line_i,
+    output logic                map_write_o,
+    output way_t                map_write_way_o,
+    output line_t               map_line_o,
+    output logic                map_use_o,
+
+    output logic                       sram_read_o,
+    output address_t                   sram_read_offset_o,
+    input  logic     [8*BeatBytes-1:0] sram_data_i,
+    output logic     [  BeatBytes-1:0] sram_write_o,
+    output address_t                   sram_write_offset_o,
+    output logic     [8*BeatBytes-1:0] sram_data_o,
+
+    output logic                         axi_ar_valid_o,
+    input  logic                         axi_ar_ready_i,
+    output axi_burst_t                   axi_ar_o,
+    input  logic                         axi_r_valid_i,
+    output logic                         axi_r_ready_o,
+    input  logic       [            7:0] axi_r_id_i,
+    input  logic       [8*BeatBytes-1:0] axi_r_data_i,
+    input  logic       [            1:0] axi_r_resp_i,
+    output logic                         axi_aw_valid_o,
+    input  logic                         axi_aw_ready_i,
+    output axi_burst_t                   axi_aw_o,
+    output logic                         axi_w_valid_o,
+    input  logic                         axi_w_ready_i,
+    output logic       [8*BeatBytes-1:0] axi_w_data_o,
+    output logic       [  BeatBytes-1:0] axi_w_strb_o,
+    output logic                         axi_w_last_o,
+    input  logic                         axi_b_valid_i,
+    input  logic       [            1:0] axi_b_resp_i
+);
+
+  localparam int unsigned BlockBytes = Geometry.block_bytes;
+  localparam int unsigned SpanBytes = Geometry.span_bytes;
+  localparam int unsigned SlotBits = $clog2(Geometry.reads);
+
+  job_e  job;
+  line_t found;
+  write_e write_kind, oldest_write_kind;
+  address_t fill_address, run_start, run_last, discard_offset, beat_offset;
+  address_t first, last, offset, oldest_write_address, oldest_piece_address;
+  logic evaluates, skips, commits, run_opens, run_closes, fills, cleans, reads, writes;
+  logic slot_free, slot_settles, slot_ends, discard, writer_busy, sram_busy, writes_full, overlaps;
+  logic fill_beat, copy_beat, uncached_beat, beat_failed, read_piece_retires, read_piece_ends_copy;
+  logic write_retires, write_fails, write_ends_copy, sequencer_quiet, slots_quiet, reads_quiet;
+  logic tracker_quiet;
+  logic [2:0] size;
+  logic [Ways-1:0] pending_ways;
+  logic [SlotBits-1:0] newest_slot, beat_slot;
+  logic [SlotBits+1:0] flying_reads_q;
+
+  spm_sequencer #(
+      .Geometry(Geometry)
+  ) u_sequencer (
+      .quiet_o         (sequencer_quiet),
+      .discard_i       (discard),
+      .discard_offset_i(discard_offset),
+      .demand_write_i  (core_write_i),
+      .demand_address_i(core_address_i),
+      .available_i     (map_ready_i && !axi_ar_valid_o && !axi_aw_valid_o && !writer_busy),
+      .reads_idle_i    (flying_reads_q == '0),
+      .below_limit_i   (7'(flying_reads_q) < 7'(read_limit_i)),
+      .slot_free_i     (slot_free),
+      .writes_full_i   (writes_full),
+      .overlaps_i      (overlaps),
+      .pending_ways_i  (pending_ways),
+      .wake_i          (slot_settles || read_piece_retires || write_retires),
+      .job_o           (job),
+      .address_o       (map_address_o),
+      .evaluates_o     (evaluates),
+      .skips_o         (skips),
+      .commits_o       (commits),
+      .way_o           (map_write_way_o),
+      .line_o          (found),
+      .run_opens_o     (run_opens),
+      .fill_address_o  (fill_address),
+      .run_closes_o    (run_closes),
+      .run_start_o     (run_start),
+      .run_last_o      (run_last),
+      .*
+  );
+
+  // What a commit does to the block map, and the transfer that it starts. A fill's own read starts
+  // later, when its run closes.
+
+  assign fills = commits && (job == JobMiss || job == JobPrefetch);
+  assign map_use_o = fills;
+  assign map_write_o = commits && job != JobUncached && job != JobTransfer;
+  assign cleans = map_write_o && found.dirty && job != JobDiscard &&
+      (job != JobVisit || visit_clean_i);
+
+  always_comb begin
+    map_line_o = '0;
+    {reads, writes, first, last, offset} = '0;
+    write_kind = WriteBack;
+    size = 3'($clog2(BeatBytes));
+    if (commits) begin
+      map_line_o = '{address: map_address_o, valid: 1'b1, dirty: 1'b0, source: SourceDemand};
+      writes = cleans;
+      first = found.address;
+      last = unit_last(found.address, BlockBytes);
+      offset = map_write_way_o * Geometry.way_bytes | unit_offset(first, Geometry.way_bytes);
+      case (job)
+        JobMiss: ;
+        JobPrefetch: map_line_o.source = prefetch_source_i;
+        JobVisit: begin
+          map_line_o = found;
+          map_line_o.valid = !visit_drop_i;
+          map_line_o.dirty = found.dirty && !visit_drop_i && !visit_clean_i;
+        end
+        JobUncached: begin
+          {reads, writes} = {!core_write_i, core_write_i};
+          write_kind = WriteUncached;
+          case (core_byte_enable_i)
+            4'b0001: {size, first} = {3'd0, core_address_i};
+            4'b0010: {size, first} = {3'd0, core_address_i | 32'd1};
+            4'b0100: {size, first} = {3'd0, core_address_i | 32'd2};
+            4'b1000: {size, first} = {3'd0, core_address_i | 32'd3};
+            4'b0011: {size, first} = {3'd1, core_address_i};
+            4'b1100: {size, first} = {3'd1, core_address_i | 32'd2};
+            default: {size, first} = {3'd2, core_address_i};
+          endcase
+          last = first;
+        end
+        JobTransfer: begin
+          {reads, writes} = {!piece_i.outbound, piece_i.outbound};
+          write_kind = WriteCopy;
+          {first, last, offset} = {piece_i.first, piece_i.last, piece_i.offset};
+        end
+        default: map_line_o.valid = 1'b0;
+      endcase
+    end
+  end
+
+  assign demand_found_o = skips && job == JobMiss;
+  assign demand_issued_o = commits && (job == JobMiss || job == JobUncached);
+  assign prefetch_taken_o = (skips || commits) && job == JobPrefetch;
+  assign visited_o = (skips || commits) && job == JobVisit;
+  assign visit_found_o = found.address;
+  assign piece_taken_o = commits && job == JobTransfer;
+
+  // Reads.
+
+  address_t burst_first;
+  logic expects_piece;
+
+  assign burst_first   = job == JobUncached ? first : unit_first(first, BeatBytes);
+  assign expects_piece = reads && job == JobTransfer;
+
+  spm_burst_splitter #(
+      .Geometry(Geometry)
+  ) u_read_bursts (
+      .clk_i,
+      .rst_ni,
+      .load_i (reads || run_closes),
+      .id_i   (!commits ? 8'(newest_slot) : 8'(Geometry.reads) | 8'(job == JobUncached)),
+      .size_i (size),
+      .first_i(commits ? burst_first : unit_first(run_start, BlockBytes)),
+      .start_i(commits ? burst_first : run_start),
+      .last_i (commits ? last : run_last),
+      .valid_o(axi_ar_valid_o),
+      .ready_i(axi_ar_ready_i),
+      .burst_o(axi_ar_o)
+  );
+
+  spm_fill_slots #(
+      .Geometry(Geometry)
+  ) u_slots (
+      .quiet_o         (slots_quiet),
+      .free_o          (slot_free),
+      .newest_o        (newest_slot),
+      .add_i           (fills),
+      .open_i          (run_opens),
+      .address_i       (fill_address),
+      .way_i           (map_write_way_o),
+      .settles_o       (slot_settles),
+      .ends_o          (slot_ends),
+      .beat_i          (fill_beat),
+      .beat_slot_i     (beat_slot),
+      .beat_failed_i   (beat_failed),
+      .beat_offset_o   (beat_offset),
+      .probe_i         (evaluates),
+      .probe_address_i (map_address_o),
+      .probe_pending_o (pending_ways),
+      .discard_o       (discard),
+      .discard_offset_o(discard_offset),
+      .discard_held_i  (evaluates || commits),
+      .discarded_i     (commits && job == JobDiscard),
+      .*
+  );
+
+  spm_read_channel #(
+      .Geometry (Geometry),
+      .HasCopies(HasCopies)
+  ) u_read_channel (
+      .quiet_o           (reads_quiet),
+      .failed_o          (beat_failed),
+      .fill_o            (fill_beat),
+      .fill_slot_o       (beat_slot),
+      .fill_offset_i     (beat_offset),
+      .uncached_o        (uncached_beat),
+      .uncached_address_i(core_address_i),
+      .expect_piece_i    (expects_piece),
+      .copy_o            (copy_beat),
+      .piece_retires_o   (read_piece_retires),
+      .piece_ends_copy_o (read_piece_ends_copy),
+      .piece_address_o   (oldest_piece_address),
+      .sram_busy_o       (sram_busy),
+      .sram_offset_o     (sram_write_offset_o),
+      .*
+  );
+
+  always_ff @(posedge clk_i) begin
+    if ((run_opens || expects_piece) != (slot_ends || read_piece_retires)) begin
+      flying_reads_q <= run_opens || expects_piece ? flying_reads_q + 1'b1 : flying_reads_q - 1'b1;
+    end
+    if (!rst_ni) flying_reads_q <= '0;
+  end
+
+  // Writes.
+
+  spm_burst_splitter #(
+      .Geometry(Geometry)
+  ) u_write_bursts (
+      .clk_i,
+      .rst_ni,
+      .load_i (writes),
+      .id_i   ('0),
+      .size_i (size),
+      .first_i(burst_first),
+      .start_i(burst_first),
+      .last_i (last),
+      .valid_o(axi_aw_valid_o),
+      .ready_i(axi_aw_ready_i),
+      .burst_o(axi_aw_o)
+  );
+
+  spm_writer #(
+      .Geometry(Geometry)
+  ) u_writer (
+      .load_i        (writes),
+      .kind_i        (write_kind),
+      .first_i       (first),
+      .last_i        (last),
+      .offset_i      (offset),
+      .word_strobes_i(core_byte_enable_i),
+      .word_i        (core_data_i),
+      .busy_o        (writer_busy),
+      .sram_free_i   (!sram_busy),
+      .sram_offset_o (sram_read_offset_o),
+      .*
+  );
+
+  spm_write_tracker #(
+      .Geometry(Geometry)
+  ) u_tracker (
+      .quiet_o        (tracker_quiet),
+      .push_i         (writes),
+      .kind_i         (write_kind),
+      .ends_copy_i    (piece_i.ends_copy),
+      .first_i        (first),
+      .last_i         (last),
+      .full_o         (writes_full),
+      .empty_o        (writes_idle_o),
+      .query_i        (evaluates),
+      .query_span_i   (job == JobTransfer),
+      .query_address_i(map_address_o),
+      .overlaps_o     (overlaps),
+      .retires_o      (write_retires),
+      .fails_o        (write_fails),
+      .kind_o         (oldest_write_kind),
+      .ends_copy_o    (write_ends_copy),
+      .address_o      (oldest_write_address),
+      .*
+  );
+
+  // Completions.
+
+  assign uncached_done_o = uncached_beat || (write_retires && oldest_write_kind == WriteUncached);
+  assign uncached_failed_o = core_write_i ? write_fails : beat_failed;
+  assign piece_retires_o = read_piece_retires || (write_retires && oldest_write_kind == WriteCopy);
+  assign piece_ends_copy_o = read_piece_retires ? read_piece_ends_copy : write_ends_copy;
+
+  function automatic logic [12:0] bytes_from(address_t from, address_t to);
+    return 13'(unit_offset(to, SpanBytes) - unit_offset(from, SpanBytes) + 1);
+  endfunction
+
+  always_comb begin
+    events_o = '0;
+    if (commits) begin
+      events_o.miss = job == JobMiss;
+      events_o.prefetch = job == JobPrefetch;
+      events_o.uncached = job == JobUncached;
+      events_o.write_back = cleans;
+      events_o.read = reads || fills;
+      events_o.write = writes;
+      events_o.copy = job == JobTransfer;
+      events_o.bus_bytes = bytes_from(unit_first(first, BeatBytes), unit_last(last, BeatBytes));
+      events_o.copy_bytes = bytes_from(first, last);
+    end
+  end
+
+  always_comb begin
+    faults_o = '0;
+    if (commits && job == JobDiscard && found.dirty) begin
+      faults_o.write_back = 1'b1;
+      faults_o.address = found.address;
+    end
+    if (copy_beat && beat_failed) begin
+      faults_o.copy_read = 1'b1;
+      faults_o.address   = oldest_piece_address;
+    end
+    if (write_fails && oldest_write_kind != WriteUncached) begin
+      faults_o.write_back |= oldest_write_kind == WriteBack;
+      faults_o.copy_write = oldest_write_kind == WriteCopy;
+      faults_o.address = oldest_write_address;
+    end
+  end
+
+  assign quiet_o = sequencer_quiet && slots_quiet && reads_quiet && tracker_quiet && !writer_busy &&
+      !axi_ar_valid_o && !axi_aw_valid_o;
+
+endmodule

@@ -1,0 +1,225 @@
+// The fills in flight, one for each AXI read ID: where their beats go, and what has yet to arrive.
+//
+// A slot fills a run of consecutive blocks in one span. The block map names a block from the moment
+// its fill is planned, so whoever finds one there asks here whether it is still pending. A beat
+// stops being pending two cycles after it is written, when a read of the SRAM that began after the
+// write can have been answered.
+//
+// After a failed beat, its block and the later ones stay pending until they have been discarded.
+module spm_fill_slots
+  import spm_pkg::*;
+#(
+    parameter  geometry_t   Geometry = DefaultGeometry,
+    localparam int unsigned Ways     = Geometry.ways,
+    localparam int unsigned SlotBits = $clog2(Geometry.reads)
+) (
+    input  logic clk_i,
+    input  logic rst_ni,
+    output logic quiet_o,
+
+    output logic                    free_o,
+    output logic     [SlotBits-1:0] newest_o,   // the slot that was opened last
+    input  logic                    add_i,      // a block joins the newest slot
+    input  logic                    open_i,     // or a free one
+    input  address_t                address_i,  // of the block's first beat to arrive
+    input  way_t                    way_i,
+    output logic                    settles_o,  // a slot becomes free, or its failed fill ends
+    output logic                    ends_o,     // the last beat of a slot has come
+
+    input  logic                    beat_i,
+    input  logic     [SlotBits-1:0] beat_slot_i,
+    input  logic                    beat_failed_i,
+    output address_t                beat_offset_o,  // in the SRAM
+
+    input  address_t            core_address_i,
+    output logic     [Ways-1:0] core_pending_o,
+    output logic     [Ways-1:0] core_failed_o,
+    input  logic                probe_i,
+    input  address_t            probe_address_i,
+    output logic     [Ways-1:0] probe_pending_o,
+
+    output logic     discard_o,
+    output address_t discard_offset_o,  // in the SRAM, of a block that failed
+    input  logic     discard_held_i,    // the sequencer may be at work on it
+    input  logic     discarded_i
+);
+
+  localparam int unsigned Slots = Geometry.reads;
+  localparam int unsigned BlockBytes = Geometry.block_bytes;
+  localparam int unsigned SpanBytes = Geometry.span_bytes;
+  localparam int unsigned WayBytes = Geometry.way_bytes;
+  localparam int unsigned BeatBytes = Geometry.beat_bytes;
+  localparam int unsigned SpanBlocks = SpanBytes / BlockBytes;
+  localparam int unsigned WayBits = index_bits(Ways);
+
+  typedef logic [SlotBits-1:0] slot_t;
+  typedef logic [index_bits(SpanBlocks)-1:0] block_t;  // in the span
+  typedef logic [$clog2(BlockBytes/BeatBytes)-1:0] beat_t;  // in the block
+
+  function automatic block_t block_of(address_t address);
+    return block_t'(unit_offset(address, SpanBytes) / BlockBytes);
+  endfunction
+
+  function automatic address_t span_of(address_t address);
+    return unit_offset(unit_first(address, SpanBytes), WayBytes);
+  endfunction
+
+  function automatic slot_t lowest(logic [Slots-1:0] slots);
+    slot_t found = '0;
+    for (int slot = Slots - 1; slot >= 0; slot--) begin
+      if (slots[slot]) found = slot_t'(slot);
+    end
+    return found;
+  endfunction
+
+  logic [Slots-1:0] busy_q, failed_q, ended_q;
+  address_t span_q[Slots];  // as an offset in a way
+  block_t first_q[Slots], last_q[Slots];  // the blocks that are pending
+  block_t current_q[Slots];  // the one that is arriving: the first, unless a beat has failed
+  beat_t start_q[Slots], arrived_q[Slots];  // where its beats began, and how many have come
+  logic [WayBits-1:0] ways_q[Slots*(2**$bits(block_t))];
+
+  function automatic logic [WayBits-1:0] way_of(slot_t slot, block_t block);
+    return ways_q[{slot, block}];
+  endfunction
+
+  function automatic logic covers(slot_t slot, address_t address);
+    return busy_q[slot] && span_q[slot] == span_of(address) && block_of(address) >= first_q[slot] &&
+        block_of(address) <= last_q[slot];
+  endfunction
+
+  // The ways in which the beat at an address has yet to arrive, among some slots.
+  function automatic logic [Ways-1:0] pending_ways(address_t address, logic [Slots-1:0] slots);
+    logic [Ways-1:0] ways = '0;
+    for (int slot = 0; slot < Slots; slot++) begin
+      if (slots[slot]) begin
+        if (covers(slot_t'(slot), address)) begin
+          if (failed_q[slot] || block_of(
+                  address
+              ) != first_q[slot] ||
+                  beat_t'(beat_t'(address / BeatBytes) - start_q[slot]) >= arrived_q[slot]) begin
+            ways[way_of(slot_t'(slot), block_of(address))] = 1'b1;
+          end
+        end
+      end
+    end
+    return ways;
+  endfunction
+
+  always_comb begin
+    core_pending_o = '0;
+    core_failed_o  = '0;
+    if (busy_q != '0) core_pending_o = pending_ways(core_address_i, busy_q);
+    if (failed_q != '0) core_failed_o = pending_ways(core_address_i, failed_q);
+  end
+
+  always_comb begin
+    probe_pending_o = '0;
+    if (probe_i) begin
+      for (int slot = 0; slot < Slots; slot++) begin
+        if (covers(slot_t'(slot), probe_address_i)) begin
+          probe_pending_o[way_of(slot_t'(slot), block_of(probe_address_i))] = 1'b1;
+        end
+      end
+    end
+  end
+
+  // A beat is written in one cycle, and its slot learns of it in the next.
+
+  logic written_q, written_failed_q, written_last_q;
+  slot_t written_slot_q, discard_slot, discard_slot_q;
+  block_t block, next_block_q;
+  beat_t arrived, next_arrived_q;
+
+  always_comb begin
+    block = '0;
+    arrived = '0;
+    beat_offset_o = '0;
+    if (beat_i) begin
+      if (written_q && written_slot_q == beat_slot_i) begin
+        block   = next_block_q;
+        arrived = next_arrived_q;
+      end else begin
+        block   = current_q[beat_slot_i];
+        arrived = arrived_q[beat_slot_i];
+      end
+      beat_offset_o = way_of(beat_slot_i, block) * WayBytes | span_q[beat_slot_i] | unit_offset(
+          block * BlockBytes, SpanBytes) | beat_t'(start_q[beat_slot_i] + arrived) * BeatBytes;
+    end
+  end
+
+  always_comb begin
+    discard_slot = '0;
+    discard_offset_o = '0;
+    if (discard_o) begin
+      discard_slot = lowest(ended_q);
+      discard_offset_o = way_of(discard_slot, first_q[discard_slot]) * WayBytes |
+          span_q[discard_slot] | unit_offset(first_q[discard_slot] * BlockBytes, SpanBytes);
+    end
+  end
+
+  logic fails, discards_last;
+
+  assign fails = written_failed_q || failed_q[written_slot_q];
+  assign ends_o = written_q && written_last_q;
+  assign discards_last = discarded_i && first_q[discard_slot_q] == last_q[discard_slot_q];
+  assign settles_o = ends_o || discards_last;
+  assign discard_o = ended_q != '0;
+  assign free_o = busy_q != '1;
+  assign quiet_o = !written_q;
+
+  always_ff @(posedge clk_i) begin
+    written_q <= beat_i;
+    if (beat_i) begin
+      written_slot_q   <= beat_slot_i;
+      written_failed_q <= beat_failed_i;
+      written_last_q   <= arrived == '1 && block == last_q[beat_slot_i];
+      next_arrived_q   <= arrived + 1'b1;
+      next_block_q     <= block + block_t'(arrived == '1);
+    end
+
+    if (written_q) begin
+      current_q[written_slot_q] <= next_block_q;
+      arrived_q[written_slot_q] <= next_arrived_q;
+      if (fails) begin
+        failed_q[written_slot_q] <= 1'b1;
+        ended_q[written_slot_q]  <= written_last_q;
+      end else begin
+        first_q[written_slot_q] <= next_block_q;
+        busy_q[written_slot_q]  <= !written_last_q;
+      end
+    end
+
+    if (add_i) begin
+      automatic slot_t slot = open_i ? lowest(~busy_q) : newest_o;
+
+      newest_o <= slot;
+      last_q[slot] <= block_of(address_i);
+      ways_q[{slot, block_of(address_i)}] <= WayBits'(32'(way_i) % Ways);
+      if (open_i) begin
+        busy_q[slot]    <= 1'b1;
+        span_q[slot]    <= span_of(address_i);
+        first_q[slot]   <= block_of(address_i);
+        current_q[slot] <= block_of(address_i);
+        start_q[slot]   <= beat_t'(address_i / BeatBytes);
+        arrived_q[slot] <= '0;
+      end
+    end
+
+    if (discard_o && !discard_held_i) discard_slot_q <= discard_slot;
+    if (discarded_i) first_q[discard_slot_q] <= first_q[discard_slot_q] + 1'b1;
+    if (discards_last) begin
+      busy_q[discard_slot_q]   <= 1'b0;
+      failed_q[discard_slot_q] <= 1'b0;
+      ended_q[discard_slot_q]  <= 1'b0;
+    end
+
+    if (!rst_ni) begin
+      written_q <= 1'b0;
+      busy_q    <= '0;
+      failed_q  <= '0;
+      ended_q   <= '0;
+    end
+  end
+
+endmodule

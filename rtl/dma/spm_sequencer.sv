@@ -1,0 +1,237 @@
+// Plans every transfer, one job at a time, so that no two can race in the block map.
+//
+// A job reads a set, evaluates it, and commits. Until the commit it has changed nothing, so it can
+// simply start again when the core spoils its look, or after a sleep when it lacks something that a
+// transfer in flight will give back. A prefetch that would have to sleep is skipped.
+//
+// A fill's address goes out once its victim has left the SRAM, and once no further block can join
+// it. The probes of a copy's piece and its transfer run back to back: no fill comes between them.
+module spm_sequencer
+  import spm_pkg::*;
+#(
+    parameter  geometry_t   Geometry = DefaultGeometry,
+    localparam int unsigned Ways     = Geometry.ways
+) (
+    input  logic clk_i,
+    input  logic rst_ni,
+    output logic quiet_o,
+
+    // Who wants a job, most urgent first.
+    input logic     discard_i,
+    input address_t discard_offset_i,
+    input logic     demand_i,
+    input logic     demand_uncached_i,
+    input logic     demand_write_i,
+    input address_t demand_address_i,
+    input logic     maintenance_i,
+    input logic     visit_i,
+    input logic     visit_by_way_i,
+    input address_t visit_address_i,
+    input logic     piece_valid_i,
+    input piece_t   piece_i,
+    input logic     prefetch_valid_i,
+    input address_t prefetch_address_i,
+
+    // What there is to work with.
+    input logic available_i,  // the block map is ready, and both address channels idle
+    input way_t direct_ways_i,
+    input logic reads_idle_i,
+    input logic below_limit_i,
+    input logic slot_free_i,
+    input logic writes_full_i,
+    input logic overlaps_i,
+    input logic [Ways-1:0] pending_ways_i,
+    input logic wake_i,
+
+    output logic                map_read_o,
+    output address_t            map_ram_address_o,
+    input  logic                map_spoiled_i,
+    input  logic                map_outdated_i,
+    input  logic                map_hit_i,
+    input  way_t                map_hit_way_i,
+    output logic     [Ways-1:0] map_candidates_o,
+    input  way_t                map_victim_i,
+    output way_t                map_way_o,
+    input  line_t               map_line_i,
+
+    // The job.
+    output job_e     job_o,
+    output address_t address_o,
+    output logic     evaluates_o,
+    output logic     skips_o,      // it turned out to need nothing
+    output logic     commits_o,
+    output way_t     way_o,        // that it commits to
+    output line_t    line_o,       // as it found it there
+
+    // The run of blocks that will be one fill.
+    output logic     run_opens_o,
+    output address_t fill_address_o,  // of the first beat to arrive of the block being committed
+    output logic     run_closes_o,
+    output address_t run_start_o,
+    output address_t run_last_o
+);
+
+  localparam int unsigned BlockBytes = Geometry.block_bytes;
+  localparam int unsigned SpanBytes = Geometry.span_bytes;
+  localparam int unsigned WayBits = index_bits(Ways);
+
+  // Starting at the critical word takes a second burst. A short block gains too little for that
+  // when other reads compete for memory.
+  localparam int unsigned AlwaysWrapBytes = 128;
+
+  logic asleep_q, locked_q, probed_q, run_open_q, run_grows_q;
+  logic idle, was_demand, prefetches, starts, fills, uses_map, blocked, managed;
+  logic unused_direct, unused_registers, unused_inputs;
+  job_e job_d;
+
+  assign unused_inputs = ^{piece_i.ends_copy, piece_i.offset};
+
+  // Choosing a job.
+
+  assign idle = available_i && !evaluates_o && !commits_o;
+  assign was_demand = job_o == JobMiss || job_o == JobUncached;
+  assign prefetches = prefetch_valid_i && !maintenance_i && !writes_full_i;
+
+  always_comb begin
+    starts = 1'b0;
+    run_closes_o = 1'b0;
+    job_d = JobPrefetch;
+    map_ram_address_o = prefetch_address_i;
+    if (idle) begin
+      starts = 1'b1;
+      if (run_open_q) begin
+        starts = run_grows_q && prefetches && !demand_i && !discard_i &&
+            same_unit(prefetch_address_i, run_last_o, SpanBytes) &&
+            unit_offset(prefetch_address_i, SpanBytes) == unit_offset(run_last_o, SpanBytes) + 1;
+        run_closes_o = !starts;
+      end else if (locked_q) begin
+        job_d = probed_q && same_unit(address_o, piece_i.last, BlockBytes) ? JobTransfer : JobProbe;
+        map_ram_address_o = probed_q ? unit_step(address_o, BlockBytes, SpanBytes) : address_o;
+      end else if (discard_i) begin
+        job_d = JobDiscard;
+        map_ram_address_o = discard_offset_i;
+      end else if (demand_i) begin
+        starts = !(asleep_q && was_demand);
+        job_d = demand_uncached_i ? JobUncached : JobMiss;
+        map_ram_address_o = demand_address_i;
+      end else if (asleep_q) begin
+        starts = 1'b0;
+      end else if (visit_i) begin
+        job_d = JobVisit;
+        map_ram_address_o = visit_address_i;
+      end else if (piece_valid_i && (piece_i.outbound || below_limit_i)) begin
+        job_d = JobProbe;
+        map_ram_address_o = piece_i.first;
+      end else begin
+        starts = prefetches && below_limit_i && slot_free_i;
+      end
+    end
+  end
+
+  assign map_read_o = starts;
+
+  // Evaluating it.
+
+  spm_region #(
+      .Geometry(Geometry)
+  ) u_region (
+      .address_i  (address_o),
+      .direct_o   (unused_direct),
+      .registers_o(unused_registers),
+      .managed_o  (managed)
+  );
+
+  logic by_way, stuck, cannot_fill;
+
+  assign stuck = map_line_i.dirty && writes_full_i;
+  assign cannot_fill = map_candidates_o == '0 || overlaps_i;
+  assign fills = job_o == JobMiss || job_o == JobPrefetch;
+  assign uses_map = job_o != JobUncached && job_o != JobTransfer;
+  assign by_way = job_o == JobDiscard || (job_o == JobVisit && visit_by_way_i);
+  assign map_candidates_o = ~pending_ways_i & Ways'(32'hffff_ffff << direct_ways_i);
+  assign map_way_o = fills ? map_victim_i : !by_way ? map_hit_way_i : way_t'(unit_offset(
+      address_o, Geometry.size_bytes
+  ) / Geometry.way_bytes);
+
+  always_comb begin
+    skips_o = 1'b0;
+    blocked = 1'b0;
+    if (evaluates_o && !(uses_map && map_spoiled_i)) begin
+      case (job_o)
+        JobMiss: begin
+          skips_o = map_hit_i;
+          blocked = cannot_fill || !slot_free_i || stuck;
+        end
+        JobPrefetch: skips_o = map_hit_i || cannot_fill || !managed;
+        JobVisit: begin
+          skips_o = by_way ? !map_line_i.valid : !map_hit_i;
+          blocked = pending_ways_i[WayBits'(map_way_o)] || stuck;
+        end
+        JobProbe: begin
+          skips_o = !map_hit_i || !(piece_i.outbound || map_line_i.dirty);
+          blocked = pending_ways_i[WayBits'(map_way_o)] || stuck;
+        end
+        JobUncached: blocked = demand_write_i ? writes_full_i : overlaps_i;
+        JobTransfer: blocked = piece_i.outbound ? writes_full_i : overlaps_i;
+        default: ;
+      endcase
+      blocked &= !skips_o;
+    end
+  end
+
+  // Committing it.
+
+  assign run_opens_o = commits_o && fills && !run_open_q;
+  assign fill_address_o = unit_first(
+      address_o,
+      job_o == JobMiss && (reads_idle_i || BlockBytes >= AlwaysWrapBytes) ? Geometry.beat_bytes :
+          BlockBytes
+  );
+  assign quiet_o = !starts && !run_closes_o && !evaluates_o && !commits_o;
+
+  always_ff @(posedge clk_i) begin
+    if (starts) begin
+      evaluates_o <= 1'b1;
+      asleep_q    <= 1'b0;
+      locked_q    <= job_d == JobProbe;
+      probed_q    <= 1'b0;
+      job_o       <= job_d;
+      address_o   <= job_d == JobTransfer ? address_o : map_ram_address_o;
+    end
+
+    if (evaluates_o) begin
+      evaluates_o <= 1'b0;
+      commits_o   <= !skips_o && !blocked && !(uses_map && (map_spoiled_i || map_outdated_i));
+      way_o       <= map_way_o;
+      line_o      <= map_line_i;
+      probed_q    <= skips_o;
+      if (blocked) begin
+        asleep_q <= 1'b1;
+        locked_q <= 1'b0;
+      end
+    end
+
+    if (commits_o) begin
+      commits_o <= 1'b0;
+      probed_q  <= 1'b1;
+      if (fills) begin
+        run_open_q  <= 1'b1;
+        run_grows_q <= job_o == JobPrefetch;
+        run_last_o  <= unit_last(address_o, BlockBytes);
+        if (!run_open_q) run_start_o <= fill_address_o;
+      end
+    end
+
+    if (run_closes_o) run_open_q <= 1'b0;
+    if (wake_i) asleep_q <= 1'b0;
+
+    if (!rst_ni) begin
+      evaluates_o <= 1'b0;
+      commits_o   <= 1'b0;
+      asleep_q    <= 1'b0;
+      locked_q    <= 1'b0;
+      run_open_q  <= 1'b0;
+    end
+  end
+
+endmodule

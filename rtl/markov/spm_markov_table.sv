@@ -1,0 +1,215 @@
+// The Markov chain: for each state, a block, its four heaviest edges and the weight of all of them.
+//
+// Edges are kept heaviest first; of two equal ones, the first to reach that weight leads. A new edge
+// replaces the lightest. When a count would overflow, the state's counts are halved. Rows are direct
+// mapped with a short tag, and an edge is a distance of up to 2^15 blocks, so the table can confuse
+// or miss far-apart blocks: that costs only a wrong hint.
+module spm_markov_table
+  import spm_pkg::*;
+#(
+    parameter geometry_t   Geometry = DefaultGeometry,
+    parameter int unsigned Rows     = 1024
+) (
+    input logic clk_i,
+    input logic rst_ni,
+
+    input logic [2:0] scheme_i,
+    input logic [6:0] threshold_percent_i,
+    input logic [2:0] fanout_i,
+
+    output logic        idle_o,
+    input  logic        clear_i,  // each of these two only while idle
+    input  logic        start_i,
+    input  markov_job_t job_i,
+    output logic        learns_o,
+
+    // next(), a block a cycle.
+    output logic           next_valid_o,
+    output logic           next_is_query_o,
+    output logic     [1:0] next_rank_o,
+    output address_t       next_address_o,
+    input  logic           next_taken_i
+);
+
+  localparam int unsigned BlockBits = $clog2(Geometry.block_bytes);
+  localparam int unsigned RowBits = $clog2(Rows);
+  localparam int unsigned Edges = 4;
+
+  typedef logic [31-BlockBits:0] block_t;
+  typedef logic [11:0] tag_t;
+
+  typedef struct packed {
+    logic [15:0] distance;
+    logic [5:0]  weight;    // 0: no edge
+  } edge_t;
+
+  typedef struct packed {
+    tag_t              tag;
+    logic [7:0]        total;
+    edge_t [Edges-1:0] edges;
+  } row_t;
+
+  typedef enum logic [2:0] {
+    Idle,
+    Clear,
+    Match,
+    Record,
+    Fetch,
+    Weigh,
+    Answer
+  } state_e;
+
+  state_e state_q;
+  block_t from_q, to_q, distance;
+  row_t stored, row_q, recorded, unused_row;
+  logic answers_q, in_reach_q, known_q, chosen;
+  logic [1:0] rank_q;
+  logic [RowBits-1:0] cleared_q, row_index;
+  logic [14:0] bar_q, sum_q;  // the threshold and the weight so far, times 100
+
+  assign idle_o = state_q == Idle;
+  assign learns_o = state_q == Record;
+  assign distance = to_q - from_q;
+  assign row_index = idle_o ? RowBits'((job_i.learn ? job_i.from : job_i.to) >> BlockBits) :
+      RowBits'(learns_o ? from_q : to_q);
+
+  spm_ram #(
+      .Words   (Rows),
+      .LaneBits($bits(row_t))
+  ) u_rows (
+      .clk_i,
+      .a_enable_i (start_i || state_q == Fetch || state_q == Clear || learns_o),
+      .a_write_i  (state_q == Clear || learns_o),
+      .a_address_i(state_q == Clear ? cleared_q : row_index),
+      .a_data_i   (recorded),
+      .a_data_o   (stored),
+      .b_enable_i (1'b0),
+      .b_write_i  (1'b0),
+      .b_address_i('0),
+      .b_data_i   ('0),
+      .b_data_o   (unused_row)
+  );
+
+  // The stored row if it is this block's, or else an empty one.
+  function automatic row_t row_of(block_t block);
+    row_t row = stored;
+    if (row.tag != tag_t'(block >> RowBits)) begin
+      row.tag   = tag_t'(block >> RowBits);
+      row.total = '0;
+      for (int i = 0; i < Edges; i++) row.edges[i].weight = '0;
+    end
+    return row;
+  endfunction
+
+  // Adds 1 to the edge at `rank_q`, and moves it ahead of those that it now outweighs.
+  always_comb begin
+    automatic edge_t grown = '0;
+
+    recorded = '0;
+    if (learns_o) begin
+      recorded = row_q;
+      recorded.total = row_q.total + 1'b1;
+      grown.distance = 16'(distance);
+      grown.weight = known_q ? row_q.edges[rank_q].weight + 1'b1 : 6'd1;
+      if (in_reach_q) begin
+        recorded.edges[rank_q] = grown;
+        for (int i = Edges - 2; i >= 0; i--) begin
+          if (2'(i) < rank_q && row_q.edges[i].weight < grown.weight) begin
+            recorded.edges[i+1] = row_q.edges[i];
+            recorded.edges[i]   = grown;
+          end
+        end
+      end
+    end
+  end
+
+  always_comb begin
+    automatic edge_t candidate = '0;
+
+    chosen = 1'b0;
+    next_address_o = '0;
+    if (state_q == Answer) begin
+      candidate = row_q.edges[rank_q];
+      next_address_o = 32'(block_t'(to_q + block_t'($signed(candidate.distance)))) << BlockBits;
+      case (scheme_i)
+        3'd1: chosen = rank_q == '0;
+        3'd2: chosen = rank_q == '0 && 15'(candidate.weight * 100) > bar_q;
+        3'd3: chosen = 3'(rank_q) < fanout_i;
+        3'd4: chosen = sum_q <= bar_q;
+        default: ;
+      endcase
+      chosen &= candidate.weight != '0;
+    end
+  end
+
+  assign next_valid_o = chosen;
+  assign next_rank_o  = rank_q;
+
+  always_ff @(posedge clk_i) begin
+    case (state_q)
+      Idle: begin
+        if (clear_i) begin
+          state_q <= Clear;
+        end else if (start_i) begin
+          state_q         <= job_i.learn ? Match : Weigh;
+          from_q          <= block_t'(job_i.from >> BlockBits);
+          to_q            <= block_t'(job_i.to >> BlockBits);
+          answers_q       <= job_i.follow || job_i.query;
+          next_is_query_o <= job_i.query;
+        end
+      end
+
+      Clear: begin
+        cleared_q <= cleared_q + 1'b1;
+        if (cleared_q == '1) state_q <= Idle;
+      end
+
+      Match: begin
+        automatic row_t row = row_of(from_q);
+
+        // The heaviest edge stands for all of them in the test for overflow.
+        if (row.total == '1 || row.edges[0].weight == '1) begin
+          row.total >>= 1;
+          for (int i = 0; i < Edges; i++) row.edges[i].weight >>= 1;
+        end
+        state_q    <= Record;
+        row_q      <= row;
+        in_reach_q <= block_t'($signed(16'(distance))) == distance;
+        known_q    <= 1'b0;
+        rank_q     <= 2'(Edges - 1);
+        for (int i = 0; i < Edges; i++) begin
+          if (row.edges[i].weight != '0 && row.edges[i].distance == 16'(distance)) begin
+            known_q <= 1'b1;
+            rank_q  <= 2'(i);
+          end
+        end
+      end
+
+      Record: state_q <= answers_q ? Fetch : Idle;
+
+      Fetch: state_q <= Weigh;
+
+      Weigh: begin
+        state_q <= Answer;
+        row_q   <= row_of(to_q);
+        bar_q   <= 15'(threshold_percent_i) * 15'(stored.total);
+        sum_q   <= '0;
+        rank_q  <= '0;
+      end
+
+      default: begin
+        if (!chosen || (next_taken_i && rank_q == 2'(Edges - 1))) state_q <= Idle;
+        if (next_taken_i) begin
+          rank_q <= rank_q + 1'b1;
+          sum_q  <= sum_q + 15'(row_q.edges[rank_q].weight * 100);
+        end
+      end
+    endcase
+
+    if (!rst_ni) begin
+      state_q   <= Clear;
+      cleared_q <= '0;
+    end
+  end
+
+endmodule

@@ -1,0 +1,60 @@
+// Holds the predictors' requests, and offers them to the DMA block by block. A request that finds
+// the queue full is dropped: it was only a hint.
+module spm_prefetch_queue
+  import spm_pkg::*;
+#(
+    parameter geometry_t   Geometry = DefaultGeometry,
+    parameter int unsigned Depth    = 16
+) (
+    input logic clk_i,
+    input logic rst_ni,
+
+    input  logic      push_i,
+    input  prefetch_t request_i,
+    output logic      drops_o,
+
+    output logic     valid_o,
+    output source_e  source_o,
+    output address_t address_o,
+    input  logic     taken_i
+);
+
+  localparam int unsigned BlockBits = $clog2(Geometry.block_bytes);
+
+  typedef struct packed {
+    source_e               source;
+    logic [4:0]            extra;
+    logic [31-BlockBits:0] block;
+  } entry_t;
+
+  entry_t head;
+  logic [4:0] taken_q;
+  logic full, empty;
+
+  spm_fifo #(
+      .Depth (Depth),
+      .item_t(entry_t)
+  ) u_requests (
+      .clk_i,
+      .rst_ni,
+      .push_i(push_i && !full),
+      .item_i({
+        request_i.source, request_i.extra, $bits(head.block)'(request_i.address >> BlockBits)
+      }),
+      .full_o(full),
+      .pop_i(taken_i && taken_q == head.extra),
+      .head_o(head),
+      .empty_o(empty)
+  );
+
+  assign drops_o   = push_i && full;
+  assign valid_o   = !empty;
+  assign source_o  = head.source;
+  assign address_o = (32'(head.block) + 32'(taken_q)) << BlockBits;
+
+  always_ff @(posedge clk_i) begin
+    if (taken_i) taken_q <= taken_q == head.extra ? '0 : taken_q + 1'b1;
+    if (!rst_ni) taken_q <= '0;
+  end
+
+endmodule

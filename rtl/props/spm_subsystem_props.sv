@@ -1,0 +1,33 @@
+// Binds the bus checkers into every spm_subsystem, and checks the promise of `quiet_o` at its ports.
+module spm_subsystem_props (
+    input logic clk_i,
+    input logic rst_ni,
+    input logic obi_req_i,
+    input logic obi_rvalid_o,
+    input logic axi_ar_valid_o,
+    input logic axi_aw_valid_o,
+    input logic axi_w_valid_o,
+    input logic axi_r_valid_i,
+    input logic axi_b_valid_i,
+    input logic quiet_o
+);
+
+  logic undisturbed_q;
+
+  always_ff @(posedge clk_i) begin
+    if (undisturbed_q && rst_ni) begin
+      QuietLasts :
+      assert (quiet_o && !obi_rvalid_o && !axi_ar_valid_o && !axi_aw_valid_o && !axi_w_valid_o)
+      else $error("the subsystem said that it was quiet, and then moved by itself");
+    end
+    undisturbed_q <= rst_ni && quiet_o && !obi_req_i && !axi_r_valid_i && !axi_b_valid_i;
+  end
+
+endmodule
+
+bind spm_subsystem spm_subsystem_props u_props (.*);
+bind spm_subsystem spm_obi_props u_obi_props (.*);
+bind spm_subsystem spm_axi_props #(
+    .BeatBytes    (BeatBytes),
+    .MaxBurstBeats(MaxBurstBeats)
+) u_axi_props (.*);

@@ -1,0 +1,47 @@
+// The event counters. They wrap at CounterBits, and their higher bits read as 0.
+module spm_counters
+  import spm_pkg::*;
+  import spm_regs_pkg::*;
+#(
+    parameter int unsigned CounterBits = 32
+) (
+    input logic clk_i,
+    input logic rst_ni,
+
+    input  register_request_t  register_i,
+    output register_response_t register_o,
+
+    input logic [Counters-1:0] events_i,
+    input logic [        12:0] bus_bytes_i,
+    input logic [        12:0] copy_bytes_i
+);
+
+  logic [CounterBits-1:0] counts_q[Counters];
+  logic unused_write;
+
+  assign unused_write = ^{register_i.write, register_i.data};
+
+  always_comb begin
+    automatic int unsigned index = (32'(register_i.offset) - 32'(RegCounter)) / 8;
+
+    register_o = '0;
+    if (register_i.read && index < Counters) begin
+      register_o.data = 32'(64'(counts_q[index]) >> (register_i.offset[2] ? 32 : 0));
+    end
+  end
+
+  for (genvar i = 0; i < Counters; i++) begin : gen_counters
+    logic [CounterBits-1:0] count_q;
+    logic [12:0] step;
+
+    assign step = i == CounterReadBytes || i == CounterWriteBytes ? bus_bytes_i :
+        i == CounterCopyBytes ? copy_bytes_i : 13'd1;
+    assign counts_q[i] = count_q;
+
+    always_ff @(posedge clk_i) begin
+      if (!rst_ni) count_q <= '0;
+      else if (events_i[i]) count_q <= count_q + CounterBits'(step);
+    end
+  end
+
+endmodule
