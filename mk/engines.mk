@@ -13,7 +13,7 @@ ENGINE_SOURCES += $(call find,rtl,%.sv %.f %.def %.h) $(call find,harness/verila
 $(ENGINES_STAMP): $(ENGINE_SOURCES)
 	@rm -rf $(@D) && mkdir -p $(@D) && touch $@
 
-$(BUILD)/prepare-engine: $(call objects,mk/engines/prepare.c) $(LIBRARY)
+$(BUILD)/prepare-engine: $(call objects,mk/engines/prepare.c) $(INTERNAL_LIBRARY)
 	$(link)
 
 $(ENGINES)/preset-%: sim/presets/%.ini $(ENGINES_STAMP) | $(BUILD)/prepare-engine

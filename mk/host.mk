@@ -1,6 +1,7 @@
 # libspmkit and the spmkit program.
 
 LIBRARY := $(BUILD)/libspmkit.a
+INTERNAL_LIBRARY := $(BUILD)/obj/libinternal.a
 PROGRAM := $(BUILD)/spmkit
 ALL += $(LIBRARY) $(PROGRAM)
 
@@ -47,7 +48,15 @@ $(call objects,harness/data_directory.c): $(LOCATION_STAMP)
 $(LOCATION_STAMP):
 	@mkdir -p $(@D) && rm -f $(@D)/location-* && touch $@
 
-$(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
+$(INTERNAL_LIBRARY): $(call objects,$(LIBRARY_SOURCES))
+	$(archive)
+
+# Only the public header's names stay global, so the others cannot clash with a user's.
+$(BUILD)/obj/libspmkit.o: $(INTERNAL_LIBRARY)
+	$(Q)$(LD) -r --whole-archive $< -o $@
+	$(Q)objcopy --wildcard --keep-global-symbol='spmkit_*' $@
+
+$(LIBRARY): $(BUILD)/obj/libspmkit.o
 	$(archive)
 
 $(PROGRAM): $(call objects,$(PROGRAM_SOURCES)) $(LIBRARY)

@@ -24,7 +24,7 @@ $(TEST_HELPERS): $(patsubst %.c,$(TEST_BUILD)/%.o,$(filter-out $(TEST_MAINS),$(T
 		$(call objects,$(filter-out sw/cli/main.c,$(PROGRAM_SOURCES)))
 	$(archive)
 
-$(TEST_PROGRAMS): %: %.o $(TEST_HELPERS) $(LIBRARY)
+$(TEST_PROGRAMS): %: %.o $(TEST_HELPERS) $(INTERNAL_LIBRARY)
 	$(link)
 
 selected = $(foreach name,$1,$(if $(findstring $(ONLY),$(name))$(if $(ONLY),,all),$(name)))

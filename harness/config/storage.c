@@ -1,37 +1,27 @@
-/* The sizes of the RTL's RAMs, other than the data's. */
+/* The sizes of the RTL's RAMs other than the data's: see the types in spm_block_map.sv and
+ * spm_markov_table.sv. */
 #include "harness/config/config.h"
 #include "spmkit.h"
 
 enum {
     ADDRESS_BITS = 32,
-    BLOCK_STATE_BITS = 3, /* valid, dirty, prefetched */
-    MARKOV_EDGES = 4,
-    MARKOV_WEIGHT_BITS = 8
+    ENTRY_STATE_BITS = 3 + 1 + 1,           /* source, dirty, valid */
+    MARKOV_ROW_BITS = 12 + 8 + 4 * (16 + 6) /* tag, total, and edges with distance and weight */
 };
 
-static unsigned log2_of(uint32_t power_of_two)
+static uint64_t block_map_bits(const spmkit_config *config)
 {
-    return __builtin_ctz(power_of_two);
+    uint32_t ways = config->spm_ways;
+    uint32_t way_bytes = config->spm_size / ways;
+    uint64_t entry_bits = ADDRESS_BITS - __builtin_ctz(way_bytes) + ENTRY_STATE_BITS;
+    uint64_t order_bits = ways * (ways - 1) / 2;
+
+    return way_bytes / config->spm_block * (ways * entry_bits + order_bits);
 }
 
-static uint64_t tag_bits(const spmkit_config *config)
+static uint64_t predictor_bits(const spmkit_config *config)
 {
-    uint64_t per_block = ADDRESS_BITS - log2_of(config->spm_size / config->spm_ways) +
-                         BLOCK_STATE_BITS + log2_of(config->spm_ways);
-
-    return config->spm_size / config->spm_block * per_block;
-}
-
-static uint64_t markov_bits(const spmkit_config *config)
-{
-    if (!config->markov_rows) {
-        return 0;
-    }
-    uint64_t block_bits = ADDRESS_BITS - log2_of(config->spm_block);
-    uint64_t per_row = 1 + block_bits - log2_of(config->markov_rows) +
-                       MARKOV_EDGES * (block_bits + MARKOV_WEIGHT_BITS);
-
-    return config->markov_rows * per_row;
+    return (uint64_t)config->markov_rows * MARKOV_ROW_BITS;
 }
 
 spmkit_storage spmkit_config_storage(const spmkit_config *config)
@@ -40,7 +30,7 @@ spmkit_storage spmkit_config_storage(const spmkit_config *config)
         return (spmkit_storage){0};
     }
     return (spmkit_storage){
-        .tag_bytes = (tag_bits(config) + 7) / 8,
-        .predictor_bytes = (markov_bits(config) + 7) / 8,
+        .tag_bytes = (block_map_bits(config) + 7) / 8,
+        .predictor_bytes = (predictor_bits(config) + 7) / 8,
     };
 }

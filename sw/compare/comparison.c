@@ -115,10 +115,10 @@ static void run_variant(void *context, size_t job)
     result->trial.options.host.replay = contest->reference;
     trial_run(&result->trial);
 
-    if (result->trial.end == TRIAL_EXITED && result->trial.exit_code != reference->exit_code) {
+    if (result->trial.end == TRIAL_EXITED && result->trial.status != reference->status) {
         result->differs = true;
         snprintf(result->difference.message, sizeof result->difference.message,
-                 "it exited with %d, not %d", result->trial.exit_code, reference->exit_code);
+                 "it exited with %d, not %d", result->trial.status, reference->status);
     } else if (result->trial.end == TRIAL_EXITED) {
         result->differs =
             !spmkit_transcript_same(contest->reference, transcript, &result->difference);
@@ -191,7 +191,7 @@ int comparison_verdict(const struct comparison *comparison)
             own_status = status > own_status ? status : own_status;
         }
         if (reference->end == TRIAL_EXITED && reference->status != 0) {
-            complain("%s exited with %d", contest->program, reference->exit_code);
+            complain("%s exited with %d", contest->program, reference->status);
             program_status = reference->status;
         }
     }

@@ -93,7 +93,6 @@ void report_add_trial(json_t *object, const struct trial *trial)
 {
     const spmkit_host_options *host = &trial->options.host;
     spmkit_storage storage = spmkit_config_storage(trial->config);
-    bool exited = trial->end == TRIAL_EXITED;
     json_t *arguments = json_array();
 
     for (size_t index = 0; index < host->argument_count; index++) {
@@ -103,9 +102,8 @@ void report_add_trial(json_t *object, const struct trial *trial)
     json_object_set_new(object, "arguments", arguments);
     json_object_set_new(object, "engine", report_text(trial->options.engine));
     json_object_set_new(object, "stop", json_string(trial_end_name(trial->end)));
-    json_object_set_new(object, "exit_code",
-                        json_integer(exited ? trial->exit_code : trial->status));
-    if (!exited) {
+    json_object_set_new(object, "exit_code", json_integer(trial->status));
+    if (trial->end != TRIAL_EXITED) {
         json_object_set_new(object, "message", report_text(trial->cause.message));
     }
     json_object_set_new(object, "host_seconds", json_real(round(trial->host_seconds * 1e6) / 1e6));

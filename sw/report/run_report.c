@@ -63,7 +63,7 @@ static void print_heading(const struct trial *trial, FILE *file)
 {
     fprintf(file, "\n%s ", trial->options.program);
     if (trial->end == TRIAL_EXITED) {
-        fprintf(file, "exited with %d", trial->exit_code);
+        fprintf(file, "exited with %d", trial->status);
     } else {
         fputs("did not finish", file);
     }

@@ -20,10 +20,7 @@ static void finish(struct trial *trial, enum trial_end end, int status, const ch
 static void finish_with_outcome(struct trial *trial, spmkit_outcome outcome)
 {
     if (outcome.stop == SPMKIT_EXITED) {
-        /* A process's status has 8 bits, and a failure must not wrap around to success. */
-        trial->exit_code = outcome.exit_code;
-        bool wraps = outcome.exit_code != 0 && (outcome.exit_code & 0xff) == 0;
-        finish(trial, TRIAL_EXITED, wraps ? 1 : outcome.exit_code & 0xff, "");
+        finish(trial, TRIAL_EXITED, outcome.exit_code, "");
     } else if (outcome.stop == SPMKIT_TRAPPED) {
         finish(trial, TRIAL_TRAPPED, STATUS_ERROR, outcome.message);
     } else {

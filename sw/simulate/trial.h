@@ -30,8 +30,7 @@ struct trial {
     bool may_be_outrun;
 
     enum trial_end end;
-    int exit_code;      /* the program's, if it exited */
-    int status;         /* that the command should exit with */
+    int status;         /* the program's exit code, or what the command should exit with */
     spmkit_error cause; /* of any end but TRIAL_EXITED */
     spmkit_statistics statistics;
     double host_seconds;

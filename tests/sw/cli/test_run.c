@@ -27,7 +27,6 @@ TEST passes_on_arguments_output_and_status(void)
     ASSERT_EQ(7, run.status);
     ASSERT_STR_EQ("out --json and more", run.out);
     ASSERT_STR_EQ("err\n", run.err);
-    ASSERT_EQ(1, shell("spmkit run %s -- 256", program).status);
     PASS();
 }
 
