@@ -62,11 +62,19 @@ static void loops(void)
     }
 }
 
+static void pause(int iterations)
+{
+    for (volatile int i = 0; i < iterations; i++) {
+    }
+}
+
+/* The table drops moves that come faster than it can record them. */
 static void move_often(int from, int to, int times)
 {
     while (times-- > 0) {
         (void)data[from][0];
         (void)data[to][0];
+        pause(4);
     }
 }
 
@@ -104,8 +112,7 @@ static void schemes(void)
     uint64_t useful = spm_counter(SPM_COUNTER_PREFETCHES_USEFUL);
     spm_markov_prefetch(data[0]);
     spm_prefetch(data[9]);
-    for (volatile int wait = 0; wait < 100; wait++) {
-    }
+    pause(100);
     move_often(3, 9, 1);
     CHECK(spm_counter(SPM_COUNTER_PREFETCHES_USEFUL) == useful + 2);
 
