@@ -119,7 +119,7 @@ module spm_subsystem
 
   register_request_t register;
   register_response_t general_answer, counters_answer, maintenance_answer, copy_answer;
-  register_response_t prefetch_answer;
+  register_response_t prefetch_answer, answer;
   dma_events_t dma_events;
   dma_faults_t dma_faults;
   logic [Counters-1:0] events;
@@ -128,6 +128,8 @@ module spm_subsystem
   logic unused_last;
 
   assign unused_last = axi_r_last_i;
+  assign answer = general_answer | counters_answer | maintenance_answer | copy_answer |
+      prefetch_answer;
   assign axi_b_ready_o = 1'b1;
   assign quiet_o = port_quiet && map_quiet && maintenance_quiet && copy_quiet && prefetch_quiet &&
       dma_quiet;
@@ -164,7 +166,7 @@ module spm_subsystem
       .uncached_failed_i(uncached_failed),
       .uncached_data_i(uncached_data),
       .register_o(register),
-      .register_i(general_answer | counters_answer | maintenance_answer | copy_answer | prefetch_answer),
+      .register_i(answer),
       .served_o(served),
       .managed_o(managed),
       .first_use_o(first_use),

@@ -97,7 +97,8 @@ module spm_core_port
   assign late_o = first_use_o && pending;
   assign map_use_o = first_use_o || (decides && map_hit_i && !pending);
   assign map_store_o = write_o && !pending;
-  assign served_o = direct ? busy_q && direct_way < direct_ways_i : decides && map_hit_i && !pending;
+  assign served_o = direct ? busy_q && direct_way < direct_ways_i :
+      decides && map_hit_i && !pending;
 
   assign demand_uncached_o = !direct && !registers && !managed_o;
   assign demands = demand_uncached_o ? busy_q && !demand_o && !issued_q : decides && !map_hit_i;
