@@ -77,10 +77,13 @@ module spm_fill_slots
   block_t first_q[Slots], last_q[Slots];  // the blocks that are pending
   block_t current_q[Slots];  // the one that is arriving: the first, unless a beat has failed
   beat_t start_q[Slots], arrived_q[Slots];  // where its beats began, and how many have come
-  logic [WayBits-1:0] ways_q[Slots*(2**$bits(block_t))];
+
+  // A word holds one block's way in every slot, so that a search of the slots is one read.
+  (* ram_style = "distributed" *) logic [Slots*WayBits-1:0] ways_q[2**$bits(block_t)];
 
   function automatic logic [WayBits-1:0] way_of(slot_t slot, block_t block);
-    return ways_q[{slot, block}];
+    logic [Slots*WayBits-1:0] ways = ways_q[block];
+    return ways[slot*WayBits+:WayBits];
   endfunction
 
   function automatic logic covers(slot_t slot, address_t address);
@@ -195,7 +198,11 @@ module spm_fill_slots
 
       newest_o <= slot;
       last_q[slot] <= block_of(address_i);
-      ways_q[{slot, block_of(address_i)}] <= WayBits'(32'(way_i) % Ways);
+      for (int lane = 0; lane < Slots; lane++) begin
+        if (slot_t'(lane) == slot) begin
+          ways_q[block_of(address_i)][lane*WayBits+:WayBits] <= WayBits'(32'(way_i) % Ways);
+        end
+      end
       if (open_i) begin
         busy_q[slot]    <= 1'b1;
         span_q[slot]    <= span_of(address_i);
