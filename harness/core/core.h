@@ -39,6 +39,8 @@ struct core {
     uint32_t tohost;
 
     bool asleep;
+    uint64_t empty_cycle;    /* the pipeline was empty from this cycle */
+    uint64_t refilled_cycle; /* to the one before this */
     bool reserved;
     uint32_t reserved_address;
     struct csrs csrs;

@@ -206,5 +206,9 @@ bool csr_execute(struct core *core, const struct op *op)
     core->x[op->rd] = old;
     core->pc += op->size_bytes;
     core_retire(core, flushes ? CYCLES_CSR_FLUSH : CYCLES_SIMPLE);
+    if (flushes) {
+        core->empty_cycle = core->cycle - CYCLES_REFILL;
+        core->refilled_cycle = core->cycle;
+    }
     return true;
 }

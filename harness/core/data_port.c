@@ -110,13 +110,16 @@ static enum result transact_twice(struct core *core, struct transfer *transfer)
     enum result low =
         transact(core, transfer->address, low_bytes, transfer->write, &transfer->data);
 
-    if (low == RESULT_ERROR) {
-        return low;
-    }
+    /* Ibex goes on to the second part even if the first fails, and traps at its response. */
+    core->cycle += low == RESULT_ERROR;
 
     enum result high = transact(core, transfer->address + low_bytes,
                                 transfer->size_bytes - low_bytes, transfer->write, &high_data);
 
+    if (low == RESULT_ERROR) {
+        core->cycle -= high != RESULT_ERROR;
+        return low;
+    }
     if (high == RESULT_ERROR) {
         transfer->address += low_bytes;
     }

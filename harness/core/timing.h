@@ -25,11 +25,14 @@ enum timing {
     CYCLES_TRAP = 3,
     CYCLES_MRET = 3,
 
+    /* The end of a flush or of mret, in which the pipeline is empty and an interrupt can start. */
+    CYCLES_REFILL = 1,
+
     /* From wfi to the first cycle that can end the sleep, and from the cycle that does to the next
      * instruction or to the start of the interrupt's CYCLES_TRAP. */
     CYCLES_FALL_ASLEEP = 3,
     CYCLES_WAKE = 2,
-    CYCLES_WAKE_TO_TRAP = 0
+    CYCLES_WAKE_TO_TRAP = 1
 };
 
 #endif

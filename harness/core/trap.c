@@ -59,7 +59,9 @@ void trap_return(struct core *core)
     csrs->mstatus = MSTATUS_MPIE | (csrs->mstatus & MSTATUS_MPIE ? MSTATUS_MIE : 0);
     core->reserved = false;
     core_retire(core, CYCLES_MRET);
+    core->empty_cycle = core->cycle - CYCLES_REFILL;
     core_jump(core, csrs->mepc);
+    core->refilled_cycle = core->cycle;
 }
 
 uint32_t trap_pending(const struct core *core)
@@ -80,14 +82,23 @@ uint64_t trap_wake_cycle(const struct core *core)
     return core->csrs.mie & 1U << INTERRUPT_TIMER ? timer->due_cycle : TIMER_NEVER;
 }
 
+/* The instruction that starts in the cycle in which the interrupt comes is already in the pipeline.
+ */
 uint64_t trap_interrupt_cycle(const struct core *core)
 {
-    return core->csrs.mstatus & MSTATUS_MIE ? trap_wake_cycle(core) : TIMER_NEVER;
+    uint64_t cycle = core->csrs.mstatus & MSTATUS_MIE ? trap_wake_cycle(core) : TIMER_NEVER;
+
+    return cycle == TIMER_NEVER ? cycle : cycle + 1;
 }
 
 void trap_take_interrupt(struct core *core)
 {
     bool software = trap_pending(core) & core->csrs.mie & 1U << INTERRUPT_SOFTWARE;
 
+    if (core->cycle == core->refilled_cycle) {
+        uint64_t pending_cycle = trap_wake_cycle(core);
+
+        core->cycle = pending_cycle > core->empty_cycle ? pending_cycle : core->empty_cycle;
+    }
     trap_take(core, TRAP_INTERRUPT | (software ? INTERRUPT_SOFTWARE : INTERRUPT_TIMER), 0);
 }

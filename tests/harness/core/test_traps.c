@@ -56,12 +56,12 @@ static const char csr_operations[] =
     "la a0, 1f; csrw mepc, a0; li a0, 0x80; csrw mstatus, a0; mret; exit 1\n"
     "1: csrr a0, mstatus; expect a0, 0x1888\n";
 
-/* The additions start in cycle 16, so 984 come before cycle 1000. */
+/* The additions start in cycle 16, so the one in cycle 1000 is the 985th. */
 static const char interrupt_comes_between_two_instructions[] =
     "la t0, handler; csrw mtvec, t0\n" TIMER_AT(1000) "csrsi mstatus, 8\n"
                                                       ".rept 2000; addi a0, a0, 1; .endr; exit 1\n"
-                                                      "handler: csrr t0, mcycle; expect t0, 1003\n"
-                                                      "expect a0, 984\n"
+                                                      "handler: csrr t0, mcycle; expect t0, 1004\n"
+                                                      "expect a0, 985\n"
                                                       "csrr t0, mcause; expect t0, 0x80000007\n";
 
 static const char software_interrupt_is_vectored_and_first[] =
@@ -78,7 +78,7 @@ static const char wfi_wakes_without_a_trap[] =
 static const char jump_to_itself_waits_for_the_timer[] =
     "la t0, handler; csrw mtvec, t0\n" TIMER_AT(100000017) /* 11 instructions, to cycle 17 */
     "csrsi mstatus, 8; j .\n"
-    "handler: csrr t0, minstret; expect t0, 50000011\n";
+    "handler: csrr t0, minstret; expect t0, 50000012\n";
 
 static const char polling_the_timer_is_not_stuck[] =
     TIMER_AT(5000000) "1: csrr t0, mip; beqz t0, 1b\n";
