@@ -3,7 +3,7 @@
 
 .PHONY: generate lint-generated
 
-GENERATED := rtl/regs/spm_regs_pkg.sv docs/registers.md docs/configuration.md
+GENERATED := rtl/regs/spm_regs_pkg.sv docs/registers.md docs/configuration.md spmkit.core
 GENERATOR := $(BUILD)/generated/generate
 
 LINT_HOST_SOURCES += mk/generate/generate.c
@@ -18,6 +18,10 @@ $(BUILD)/generated/%.sv: $(GENERATOR)
 
 $(BUILD)/generated/%.md: %.md $(GENERATOR)
 	@mkdir -p $(@D) && $(GENERATOR) page <$< >$@
+
+$(BUILD)/generated/spmkit.core: spmkit.core rtl/spm_subsystem.f
+	@mkdir -p $(@D) && { sed '/# From rtl/q' $<; sed -n 's/^rtl/      - rtl/p' $(word 2,$^); \
+		sed -n '/# The wrapper/,$$p' $<; } >$@
 
 stale_files = for file in $(GENERATED); do cmp -s $(BUILD)/generated/$$file $$file || $1; done
 

@@ -2,6 +2,7 @@
 #include "harness/error.h"
 #include "harness/simulation/load.h"
 #include "harness/simulation/regions.h"
+#include "harness/soc/soc.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -65,6 +66,9 @@ static struct machine *create_machine(spmkit *simulation, const spmkit_options *
         .context = simulation,
     };
 
+    if (strcmp(machine.engine_name, "soc") == 0) {
+        return soc_machine_create(&machine, error);
+    }
     return core_machine_create(&machine, error);
 }
 

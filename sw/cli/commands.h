@@ -5,5 +5,6 @@
 int run_command(int argc, char **argv);
 int compare_command(int argc, char **argv);
 int export_command(int argc, char **argv);
+int upload_command(int argc, char **argv);
 
 #endif

@@ -16,6 +16,7 @@ static const struct command {
     {"run", run_command, "Run a program, and report where its cycles went"},
     {"compare", compare_command, "Run a program on caches and on each prefetch scheme"},
     {"export", export_command, "Write a configuration as INI, C or SystemVerilog"},
+    {"upload", upload_command, "Run a program on the FPGA board"},
     {NULL},
 };
 

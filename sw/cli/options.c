@@ -166,7 +166,7 @@ spmkit_config *options_over_preset(const struct system_options *options, const c
 static void check_programs(const struct syntax *syntax, const struct words *programs,
                            const char *command)
 {
-    size_t most = !syntax->engine ? 0 : syntax->many_programs ? SIZE_MAX : 1;
+    size_t most = syntax->many_programs ? SIZE_MAX : syntax->engine || syntax->needs_program;
 
     if (most > 0 && programs->count == 0) {
         give_up("no program was named; usage: spmkit %s", syntax->usage);

@@ -17,6 +17,7 @@ struct syntax {
     const char *description;
     const char *examples;
     const char *engine;       /* the default; NULL for a command that simulates nothing */
+    bool needs_program;       /* takes an ELF though it simulates nothing */
     bool many_programs;       /* takes more than one ELF */
     const struct flag *flags; /* its own, ended by one with no name */
 };
