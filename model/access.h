@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 struct access {
     uint64_t cycle;      /* in which `req` rises: later than the previous response */
@@ -19,5 +20,20 @@ struct response {
     uint32_t data;  /* the whole word, for a load */
     bool error;
 };
+
+/* Loads or stores the word at `bytes`, and returns what it held. */
+static inline uint32_t access_perform(const struct access *access, uint8_t *bytes)
+{
+    uint32_t word;
+
+    memcpy(&word, bytes, sizeof word);
+    if (access->write) {
+        uint32_t lanes = (access->byte_enable * 0x00204081U & 0x01010101U) * 0xff;
+        uint32_t stored = (word & ~lanes) | (access->data & lanes);
+
+        memcpy(bytes, &stored, sizeof stored);
+    }
+    return word;
+}
 
 #endif

@@ -13,7 +13,8 @@
 #define LOOKASIDE_EMPTY UINT32_MAX
 
 enum {
-    LOOKASIDE_ENTRIES = 4096
+    LOOKASIDE_ENTRIES = 4096,
+    LOOKASIDE_MOST_GRANULE_BITS = 12
 };
 
 struct lookaside_entry {

@@ -12,6 +12,7 @@
 #include "spmkit.h"
 
 struct engine;
+struct program;
 
 struct engine_ops {
     /* Runs the subsystem up to the access and through it. */
@@ -46,6 +47,7 @@ struct engine {
 struct engine_options {
     const struct spmkit_config *config; /* checked; outlives the engine */
     uint8_t *memory;                    /* off-chip memory: all 4 GiB, mapped lazily */
+    const struct program *program;      /* that has been loaded into it, or NULL */
     const char *wave_path;              /* or NULL */
     bool every_cycle;                   /* evaluate the RTL even while it is quiet */
 

@@ -1,15 +1,11 @@
 /* A simulation: a machine, with its program, memory, devices and host. */
 #include "harness/error.h"
+#include "harness/memory/backing.h"
 #include "harness/simulation/load.h"
 #include "harness/simulation/regions.h"
 #include "harness/soc/soc.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-
-#define MEMORY_BYTES ((size_t)1 << 32)
 
 struct spmkit {
     struct spmkit_config config;
@@ -55,6 +51,7 @@ static struct machine *create_machine(spmkit *simulation, const spmkit_options *
         .engine_name = options->engine != NULL ? options->engine : "model",
         .engine = {.config = &simulation->config,
                    .memory = simulation->memory,
+                   .program = simulation->program,
                    .wave_path = options->wave_path,
                    .every_cycle = options->every_cycle,
                    .notice = options->notice,
@@ -72,20 +69,6 @@ static struct machine *create_machine(spmkit *simulation, const spmkit_options *
     return core_machine_create(&machine, error);
 }
 
-/* The host gives a page only once it is touched. */
-static bool map_memory(spmkit *simulation, spmkit_error *error)
-{
-    void *memory = mmap(NULL, MEMORY_BYTES, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-
-    if (memory == MAP_FAILED) {
-        return fail(error, "cannot reserve 4 GiB of address space: %s; check `ulimit -v`",
-                    strerror(errno));
-    }
-    simulation->memory = memory;
-    return true;
-}
-
 static bool assemble(spmkit *simulation, const spmkit_options *options, spmkit_error *error)
 {
     const struct spmkit_config *config = &simulation->config;
@@ -93,8 +76,11 @@ static bool assemble(spmkit *simulation, const spmkit_options *options, spmkit_e
 
     simulation->program = program_open(options->program, error);
     if (simulation->program == NULL ||
-        !load_check(simulation->program, options->program, config, error) ||
-        !map_memory(simulation, error)) {
+        !load_check(simulation->program, options->program, config, error)) {
+        return false;
+    }
+    simulation->memory = backing_create(error);
+    if (simulation->memory == NULL) {
         return false;
     }
     load_off_chip(simulation->program, simulation->memory);
@@ -153,9 +139,7 @@ void spmkit_destroy(spmkit *simulation)
     if (simulation->host != NULL) {
         host_destroy(simulation->host);
     }
-    if (simulation->memory != NULL) {
-        munmap(simulation->memory, MEMORY_BYTES);
-    }
+    backing_destroy(simulation->memory);
     program_close(simulation->program);
     free(simulation);
 }

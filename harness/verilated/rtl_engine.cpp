@@ -148,7 +148,7 @@ RtlEngine::RtlEngine(const engine_options &options, const boot_write *writes, si
       backdoor(context_, "TOP.spm_subsystem", *options.config, *memory_)
 {
     ops = &rtl_ops;
-    lookaside.granule_bits = 12;
+    lookaside.granule_bits = LOOKASIDE_MOST_GRANULE_BITS;
     lookaside_drop_all(&lookaside);
     axi_memory_start(memory_.get(), options.config, options.memory);
 

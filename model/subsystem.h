@@ -1,0 +1,98 @@
+/* The twin of spm_subsystem. Memory never fails here, so it has none of the RTL's error paths. */
+#ifndef MODEL_SUBSYSTEM_H
+#define MODEL_SUBSYSTEM_H
+
+#include "model/copy_engine.h"
+#include "model/copy_mover.h"
+#include "model/lookaside.h"
+#include "model/maintenance.h"
+#include "model/prefetcher.h"
+#include "model/read_channel.h"
+#include "model/regs.h"
+#include "model/sequencer.h"
+#include "model/writer.h"
+
+struct subsystem {
+    struct geometry geometry;
+    struct lookaside *lookaside;
+    uint8_t *sram;
+    struct block_map block_map;
+    uint64_t counters[SPM_COUNTERS];
+    struct regs regs;
+    struct maintenance maintenance;
+    struct read_channel read_channel;
+    struct copy_mover copy_mover;
+    struct prefetcher prefetcher;
+    struct sequencer sequencer;
+    struct copy_engine copy_engine;
+    struct write_tracker write_tracker;
+    struct offchip offchip;
+};
+
+/* As after reset, once it has cleared its RAMs. NULL if the host is out of memory. */
+struct subsystem *subsystem_create(const struct spmkit_config *config, uint8_t *memory,
+                                   struct lookaside *lookaside);
+void subsystem_destroy(struct subsystem *spm);
+
+/* The core's port, in core_port.c. */
+struct response subsystem_access(struct subsystem *spm, const struct access *access);
+
+/* After the boot writes: the present moment becomes cycle 0. */
+void subsystem_restart_time(struct subsystem *spm);
+
+void subsystem_counters(const struct subsystem *spm, uint64_t values[SPM_COUNTERS]);
+
+/* Where the byte at an address is on chip, up to the end of its block, or NULL. */
+uint8_t *subsystem_on_chip(const struct subsystem *spm, uint32_t address);
+
+/* Takes every managed block out of the lookaside. */
+void subsystem_drop_managed(struct subsystem *spm);
+
+/* The next cycle in which anything happens in the background. */
+static inline uint64_t subsystem_next_cycle(const struct subsystem *spm)
+{
+    return earlier(earlier(prefetcher_next_cycle(&spm->prefetcher), spm->copy_engine.next_cycle),
+                   spm->sequencer.next_cycle);
+}
+
+static inline void subsystem_step(struct subsystem *spm, uint64_t cycle)
+{
+    if (prefetcher_next_cycle(&spm->prefetcher) == cycle) {
+        prefetcher_step(spm);
+    } else if (spm->copy_engine.next_cycle == cycle) {
+        copy_engine_step(spm);
+    } else {
+        sequencer_step(spm);
+    }
+}
+
+/* Does all that happens in the background before `cycle`. */
+static inline void subsystem_run_until(struct subsystem *spm, uint64_t cycle)
+{
+    for (uint64_t next = subsystem_next_cycle(spm); next < cycle;
+         next = subsystem_next_cycle(spm)) {
+        subsystem_step(spm, next);
+    }
+}
+
+/* Stalls a register access until the next thing has happened, or until `known_cycle` if sooner. */
+static inline void subsystem_stall(struct subsystem *spm, struct register_access *access,
+                                   uint64_t known_cycle)
+{
+    access->cycle = earlier(subsystem_next_cycle(spm) + 1, known_cycle);
+    subsystem_run_until(spm, access->cycle);
+}
+
+/* Tells the core how long its lookaside holds: an access must be decided before the next commit. */
+static inline void subsystem_set_horizon(struct subsystem *spm)
+{
+    static const uint8_t cycles_to_commit[] = {
+        [SEQUENCER_IDLE] = 2, [SEQUENCER_EVALUATE] = 1, [SEQUENCER_COMMIT] = 0};
+    uint64_t request_cycle =
+        earlier(prefetcher_next_cycle(&spm->prefetcher), spm->copy_engine.next_cycle);
+    uint64_t commit_cycle = spm->sequencer.next_cycle + cycles_to_commit[spm->sequencer.state];
+
+    spm->lookaside->horizon_cycle = earlier(request_cycle + 3, commit_cycle) - 1;
+}
+
+#endif

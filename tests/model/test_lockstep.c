@@ -1,0 +1,75 @@
+/* The model against the RTL, on random traffic. SEEDS=N in the environment makes it a soak. */
+#include <inttypes.h>
+
+#include "greatest.h"
+#include "tests/model/traffic.h"
+#include "tests/support/shell.h"
+
+enum {
+    STEPS = 3000
+};
+
+static const char *const geometries[] = {
+    "cache",
+    "a1",
+    "default",
+    "default spm.size=1K spm.block=16 spm.ways=2 dma.reads=2 dma.writes=2 dma.queue=2 axi.width=4 "
+    "axi.burst=2 memory.width=4 markov.rows=16 map.cacheable_first=0x100000",
+    "default spm.size=8K spm.block=128 spm.ways=8 dma.reads=16 dma.writes=4 axi.width=16 "
+    "axi.burst=16 markov.rows=64 map.cacheable_first=0x100000",
+};
+
+static uint64_t seeds(void)
+{
+    return getenv("SEEDS") != NULL ? strtoull(getenv("SEEDS"), NULL, 10) : 24;
+}
+
+TEST the_model_is_the_rtl(const char *settings)
+{
+    uint64_t totals[SPM_COUNTERS] = {0};
+
+    for (uint64_t seed = 1; seed <= seeds(); seed++) {
+        struct traffic_result result = traffic_run("lockstep", settings, seed, STEPS, false);
+
+        ASSERTm(formatted("seed %" PRIu64 ": %s", seed, result.failure.message),
+                result.failure.message[0] == '\0');
+        for (unsigned i = 0; i < SPM_COUNTERS; i++) {
+            totals[i] += result.counters[i];
+        }
+    }
+
+    /* The geometries that have every block must have used them all. */
+    for (unsigned i = 0; i < SPM_COUNTERS && strchr(settings, '=') != NULL; i++) {
+        ASSERTm(formatted("counter %u stayed 0", i), totals[i] > 0);
+    }
+    PASS();
+}
+
+/* Lockstep makes the model catch up after each access. Alone, it lags as it does under the core. */
+TEST skipping_and_lagging_change_no_count(const char *settings)
+{
+    for (uint64_t seed = 101; seed <= 100 + seeds() / 8; seed++) {
+        struct traffic_result every = traffic_run("rtl", settings, seed, STEPS, true);
+        struct traffic_result skipping = traffic_run("rtl", settings, seed, STEPS, false);
+        struct traffic_result model = traffic_run("model", settings, seed, STEPS, false);
+
+        ASSERT_STR_EQ("", every.failure.message);
+        ASSERT_MEM_EQ(&every, &skipping, sizeof every);
+        ASSERT_MEM_EQ(&every, &model, sizeof every);
+    }
+    PASS();
+}
+
+GREATEST_MAIN_DEFS();
+
+int main(int argc, char **argv)
+{
+    GREATEST_MAIN_BEGIN();
+    for (size_t i = 0; i < sizeof geometries / sizeof *geometries; i++) {
+        greatest_set_test_suffix(formatted("%zu", i));
+        RUN_TEST1(the_model_is_the_rtl, geometries[i]);
+        greatest_set_test_suffix(formatted("%zu", i));
+        RUN_TEST1(skipping_and_lagging_change_no_count, geometries[i]);
+    }
+    GREATEST_MAIN_END();
+}
