@@ -92,11 +92,11 @@ module spm_subsystem
   // The core's access.
   address_t address, ram_address;
   logic write, ram_enable, served, managed, first_use, late;
-  logic [3:0] byte_enable, sram_write;
+  logic [3:0] byte_enable;
   logic [31:0] data, sram_data, uncached_data;
-  way_t sram_way, direct_ways, core_way;
-  source_e core_source;
-  logic map_ready, core_spoiled, core_hit, core_use, core_store, core_writes;
+  way_t sram_way, direct_ways;
+  logic map_ready, core_spoiled, core_writes;
+  logic [Ways-1:0] core_hits, core_prefetched, core_use, core_store, sram_write;
   logic [Ways-1:0] pending_ways, failed_ways;
   logic demand, demand_uncached, demand_found, demand_issued, uncached_done, uncached_failed;
 
@@ -150,9 +150,8 @@ module spm_subsystem
       .direct_ways_i(direct_ways),
       .map_ready_i(map_ready),
       .map_spoiled_i(core_spoiled),
-      .map_hit_i(core_hit),
-      .map_way_i(core_way),
-      .map_source_i(core_source),
+      .map_hits_i(core_hits),
+      .map_prefetched_i(core_prefetched),
       .map_use_o(core_use),
       .map_store_o(core_store),
       .map_writes_i(core_writes),
@@ -185,9 +184,8 @@ module spm_subsystem
       .core_ram_address_i (ram_address),
       .core_address_i     (address),
       .core_spoiled_o     (core_spoiled),
-      .core_hit_o         (core_hit),
-      .core_way_o         (core_way),
-      .core_source_o      (core_source),
+      .core_hits_o        (core_hits),
+      .core_prefetched_o  (core_prefetched),
       .core_use_i         (core_use),
       .core_store_i       (core_store),
       .core_writes_o      (core_writes),
@@ -217,6 +215,7 @@ module spm_subsystem
       .core_address_i    (address),
       .core_way_i        (sram_way),
       .core_write_i      (sram_write),
+      .core_byte_enable_i(byte_enable),
       .core_data_i       (data),
       .core_data_o       (sram_data),
       .dma_read_i        (dma_read),

@@ -14,16 +14,15 @@ module spm_block_map
     output logic ready_o,  // every set has been cleared since reset
     output logic quiet_o,
 
-    input  logic     core_enable_i,
-    input  address_t core_ram_address_i,
-    input  address_t core_address_i,
-    output logic     core_spoiled_o,
-    output logic     core_hit_o,
-    output way_t     core_way_o,
-    output source_e  core_source_o,
-    input  logic     core_use_i,          // make the hit the most recent, and no longer a prefetch
-    input  logic     core_store_i,        // and dirty
-    output logic     core_writes_o,       // so the port reads nothing in this cycle
+    input logic core_enable_i,
+    input address_t core_ram_address_i,
+    input address_t core_address_i,
+    output logic core_spoiled_o,
+    output logic [Ways-1:0] core_hits_o,
+    output logic [Ways-1:0] core_prefetched_o,  // lines that the core has yet to use
+    input logic [Ways-1:0] core_use_i,  // make the hit the most recent, and no longer a prefetch
+    input logic [Ways-1:0] core_store_i,  // and dirty
+    output logic core_writes_o,  // so the port reads nothing in this cycle
 
     input  logic                probe_read_i,
     input  address_t            probe_ram_address_i,
@@ -75,7 +74,7 @@ module spm_block_map
 
   entry_t core_entries[Ways], probe_entries[Ways];
   order_t lower_pairs[Ways], higher_pairs[Ways];
-  entry_t core_entry, core_entry_d, probe_entry, probe_entry_d;
+  entry_t probe_entry, probe_entry_d;
   order_t core_order, core_order_d, probe_order, probe_order_d;
   logic core_wrote_q, probe_wrote_q, same_set;
   logic [SetBits:0] cleared_q;
@@ -99,33 +98,20 @@ module spm_block_map
     if (!rst_ni) cleared_q <= '0;
   end
 
-  // The core's side.
+  // The core's side. Each way is worked out by itself, because the tag comparison comes too late in
+  // the cycle to choose a way first.
+
+  logic [Ways-1:0] core_dirty, core_newest, core_writes;
 
   always_comb begin
-    core_hit_o = 1'b0;
-    core_way_o = '0;
-    core_entry = '0;
+    core_order_d = core_order;
     for (int way = 0; way < Ways; way++) begin
-      if (core_entries[way].valid && core_entries[way].tag == tag_t'(core_address_i / WayBytes))
-      begin
-        core_hit_o = 1'b1;
-        core_way_o |= way_t'(way);
-        core_entry |= core_entries[way];
-      end
+      if (core_hits_o[way]) core_order_d = (core_order_d | lower_pairs[way]) & ~higher_pairs[way];
     end
   end
 
-  assign core_source_o = core_entry.source;
-  assign core_entry_d = '{
-          source: SourceDemand,
-          dirty: core_entry.dirty || core_store_i,
-          valid: 1'b1,
-          tag: tag_t'(core_address_i / WayBytes)
-      };
-  assign core_order_d = (core_order | lower_pairs[WayBits'(core_way_o)]) &
-      ~higher_pairs[WayBits'(core_way_o)];
-  assign core_writes_o = core_use_i && (core_order_d != core_order ||
-      core_entry.source != SourceDemand || core_entry.dirty != core_entry_d.dirty);
+  assign core_writes = core_use_i & (~core_newest | core_prefetched_o | core_store_i & ~core_dirty);
+  assign core_writes_o = core_writes != '0;
 
   // The probe's side.
 
@@ -189,7 +175,19 @@ module spm_block_map
     localparam order_t LowerPairs = pairs_of(way, 1'b1);
     localparam order_t HigherPairs = pairs_of(way, 1'b0);
 
-    logic probe_writes;
+    entry_t core_entry_d;
+    logic   probe_writes;
+
+    assign core_entry_d = '{
+            source: SourceDemand,
+            dirty: core_dirty[way] || core_store_i[way],
+            valid: 1'b1,
+            tag: tag_t'(core_address_i / WayBytes)
+        };
+    assign core_hits_o[way] = core_entries[way].valid && core_entries[way].tag == core_entry_d.tag;
+    assign core_prefetched_o[way] = core_entries[way].source != SourceDemand;
+    assign core_dirty[way] = core_entries[way].dirty;
+    assign core_newest[way] = (core_order & (LowerPairs | HigherPairs)) == LowerPairs;
 
     assign lower_pairs[way] = LowerPairs;
     assign higher_pairs[way] = HigherPairs;
@@ -201,7 +199,7 @@ module spm_block_map
     ) u_entries (
         .clk_i,
         .a_enable_i (core_enable_i),
-        .a_write_i  (core_writes_o && core_way_o == way),
+        .a_write_i  (core_writes[way]),
         .a_address_i(core_set),
         .a_data_i   (core_entry_d),
         .a_data_o   (core_entries[way]),

@@ -30,20 +30,19 @@ module spm_core_port
     output logic     [ 3:0] byte_enable_o,
     output logic     [31:0] data_o,
 
-    output logic            ram_enable_o,
-    output address_t        ram_address_o,
-    output way_t            sram_way_o,
-    output logic     [ 3:0] sram_write_o,
-    input  logic     [31:0] sram_data_i,
-    input  way_t            direct_ways_i,
+    output logic                ram_enable_o,
+    output address_t            ram_address_o,
+    output way_t                sram_way_o,
+    output logic     [Ways-1:0] sram_write_o,
+    input  logic     [    31:0] sram_data_i,
+    input  way_t                direct_ways_i,
 
     input  logic    map_ready_i,
     input  logic    map_spoiled_i,
-    input  logic    map_hit_i,
-    input  way_t    map_way_i,
-    input  source_e map_source_i,
-    output logic    map_use_o,
-    output logic    map_store_o,
+    input logic [Ways-1:0] map_hits_i,
+    input logic [Ways-1:0] map_prefetched_i,
+    output logic [Ways-1:0] map_use_o,
+    output logic [Ways-1:0] map_store_o,
     input  logic    map_writes_i,
 
     input logic [Ways-1:0] pending_ways_i,  // in which this word has yet to arrive
@@ -66,12 +65,11 @@ module spm_core_port
     output logic late_o        // which has yet to arrive
 );
 
-  localparam int unsigned WayBits = index_bits(Ways);
-
   logic busy_q;
   logic looked_d, looked_q;  // the RAMs' outputs belong to this access
   logic issued_q;  // the DMA has started a transfer for it
-  logic direct, registers, decides, pending, demands;
+  logic direct, registers, decides, demands;
+  logic [Ways-1:0] found_ways, served_ways;
   way_t direct_way;
 
   spm_region #(
@@ -88,20 +86,28 @@ module spm_core_port
   assign ram_address_o = busy_q ? address_o : obi_addr_i;
 
   assign direct_way = way_t'(unit_offset(address_o, Geometry.size_bytes) / Geometry.way_bytes);
-  assign sram_way_o = direct ? direct_way : map_way_i;
-  assign sram_write_o = served_o && write_o ? byte_enable_o : '0;
+  assign sram_write_o = write_o ? served_ways : '0;
+
+  always_comb begin
+    sram_way_o = '0;
+    for (int way = 0; way < Ways; way++) begin
+      if (map_hits_i[way]) sram_way_o |= way_t'(way);
+    end
+    if (direct) sram_way_o = direct_way;
+  end
 
   assign decides = busy_q && managed_o && looked_q && !demand_o && !map_spoiled_i;
-  assign pending = pending_ways_i[WayBits'(map_way_i)];
-  assign first_use_o = decides && map_hit_i && map_source_i != SourceDemand;
-  assign late_o = first_use_o && pending;
-  assign map_use_o = first_use_o || (decides && map_hit_i && !pending);
-  assign map_store_o = write_o && !pending;
-  assign served_o = direct ? busy_q && direct_way < direct_ways_i :
-      decides && map_hit_i && !pending;
+  assign found_ways = decides ? map_hits_i : '0;
+  assign first_use_o = (found_ways & map_prefetched_i) != '0;
+  assign late_o = (found_ways & map_prefetched_i & pending_ways_i) != '0;
+  assign map_use_o = found_ways & (map_prefetched_i | ~pending_ways_i);
+  assign map_store_o = write_o ? ~pending_ways_i : '0;
+  assign served_ways = found_ways & ~pending_ways_i |
+      Ways'(direct && busy_q && direct_way < direct_ways_i) << direct_way;
+  assign served_o = served_ways != '0;
 
   assign demand_uncached_o = !direct && !registers && !managed_o;
-  assign demands = demand_uncached_o ? busy_q && !demand_o && !issued_q : decides && !map_hit_i;
+  assign demands = demand_uncached_o ? busy_q && !demand_o && !issued_q : decides && map_hits_i == '0;
 
   assign register_o = '{
           read: busy_q && registers && byte_enable_o == '1 && !write_o,
@@ -113,10 +119,10 @@ module spm_core_port
   always_comb begin
     obi_rdata_o = sram_data_i;
     if (managed_o) begin
-      obi_err_o = decides && map_hit_i && issued_q && failed_ways_i[WayBits'(map_way_i)];
+      obi_err_o = issued_q && (found_ways & failed_ways_i) != '0;
       obi_rvalid_o = served_o || obi_err_o;
     end else if (direct) begin
-      obi_err_o = busy_q && !served_o;
+      obi_err_o = busy_q && direct_way >= direct_ways_i;
       obi_rvalid_o = busy_q;
     end else if (registers) begin
       obi_err_o = register_i.error || byte_enable_o != '1;

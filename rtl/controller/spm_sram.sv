@@ -8,13 +8,14 @@ module spm_sram
 ) (
     input logic clk_i,
 
-    input  logic            core_enable_i,
-    input  address_t        core_ram_address_i,
-    input  address_t        core_address_i,      // of the read in the cycle before
-    input  way_t            core_way_i,
-    input  logic     [ 3:0] core_write_i,
-    input  logic     [31:0] core_data_i,
-    output logic     [31:0] core_data_o,
+    input  logic                         core_enable_i,
+    input  address_t                     core_ram_address_i,
+    input  address_t                     core_address_i,      // of the read in the cycle before
+    input  way_t                         core_way_i,          // to read from
+    input  logic     [Geometry.ways-1:0] core_write_i,
+    input  logic     [              3:0] core_byte_enable_i,
+    input  logic     [             31:0] core_data_i,
+    output logic     [             31:0] core_data_o,
 
     input  logic                       dma_read_i,
     input  address_t                   dma_read_offset_i,
@@ -36,8 +37,8 @@ module spm_sram
   address_t core_lane, dma_offset;
 
   assign core_lane = unit_offset(unit_first(core_address_i, 4), BeatBytes);
-  assign core_lanes = BeatBytes'(core_write_i) << core_lane;
-  assign core_data_o = 32'(core_beats[WayBits'(core_way_i)] >> (8 * core_lane));
+  assign core_lanes = BeatBytes'(core_byte_enable_i) << core_lane;
+  assign core_data_o = 32'(core_beats[32'(core_way_i)%Ways] >> (8 * core_lane));
 
   assign dma_offset = dma_read_i ? dma_read_offset_i : dma_write_offset_i;
   assign dma_way = WayBits'(unit_offset(dma_offset, Geometry.size_bytes) / Geometry.way_bytes);
@@ -54,7 +55,7 @@ module spm_sram
     ) u_ram (
         .clk_i,
         .a_enable_i (core_enable_i),
-        .a_write_i  (core_way_i == way ? core_lanes : '0),
+        .a_write_i  (core_write_i[way] ? core_lanes : '0),
         .a_address_i(BeatBits'(core_ram_address_i / BeatBytes)),
         .a_data_i   ({BeatBytes / 4{core_data_i}}),
         .a_data_o   (core_beats[way]),
