@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static const char *const systems[] = {IDEAL, "rtl default"};
+static const char *const systems[] = {IDEAL, "model default", "model a3", "rtl default"};
 
 /* Scattered accesses, calls, markers and divisions, under a timer interrupt whose handler folds
  * each interrupted address into s11. */
