@@ -144,7 +144,13 @@ struct response subsystem_access(struct subsystem *spm, const struct access *acc
     struct response response;
 
     if (is_managed(geometry, access->address)) {
+        if (spm->plugin.predictor != NULL) {
+            plugin_before(spm, access);
+        }
         response = access_managed(spm, access);
+        if (spm->plugin.predictor != NULL) {
+            plugin_after(spm, access, &response);
+        }
     } else if (is_direct(geometry, access->address)) {
         response = access_direct(spm, access);
     } else if (is_register(geometry, access->address)) {

@@ -78,8 +78,9 @@ struct subsystem *subsystem_create(const struct spmkit_config *config, uint8_t *
     copy_engine_start(&spm->copy_engine, config->dma_queue);
     lookaside->granule_bits = spm->geometry.block_bits;
     lookaside_drop_all(lookaside);
-    if (spm->sram == NULL || !start_block_map(&spm->block_map, &spm->geometry) ||
-        !start_read_channel(spm) || !copy_mover_start(&spm->copy_mover, &spm->geometry) ||
+    if (!plugin_start(spm, config) || spm->sram == NULL ||
+        !start_block_map(&spm->block_map, &spm->geometry) || !start_read_channel(spm) ||
+        !copy_mover_start(&spm->copy_mover, &spm->geometry) ||
         !markov_start(&spm->prefetcher.markov, &spm->geometry, config->markov_rows)) {
         subsystem_destroy(spm);
         return NULL;
@@ -90,6 +91,7 @@ struct subsystem *subsystem_create(const struct spmkit_config *config, uint8_t *
 void subsystem_destroy(struct subsystem *spm)
 {
     markov_stop(&spm->prefetcher.markov);
+    plugin_stop(&spm->plugin);
     copy_mover_stop(&spm->copy_mover);
     free(spm->read_channel.bursts);
     free(spm->block_map.lines);

@@ -6,6 +6,7 @@
 #include "model/copy_mover.h"
 #include "model/lookaside.h"
 #include "model/maintenance.h"
+#include "model/plugin.h"
 #include "model/prefetcher.h"
 #include "model/read_channel.h"
 #include "model/regs.h"
@@ -27,6 +28,7 @@ struct subsystem {
     struct copy_engine copy_engine;
     struct write_tracker write_tracker;
     struct offchip offchip;
+    struct plugin plugin;
 };
 
 /* As after reset, once it has cleared its RAMs. NULL if the host is out of memory. */

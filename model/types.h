@@ -38,7 +38,8 @@ enum source {
     SOURCE_DEMAND,
     SOURCE_FIRMWARE,
     SOURCE_NEXT_LINE,
-    SOURCE_MARKOV
+    SOURCE_MARKOV,
+    SOURCE_PLUGIN = 8 /* model-only: past the RTL's three bits */
 };
 
 /* The part of a copy that lies in one span of memory. */

@@ -4,6 +4,7 @@
 
 #include "harness/config/keys.h"
 #include "harness/error.h"
+#include "model/plugin.h"
 
 spmkit_config *spmkit_config_create(spmkit_error *error)
 {
@@ -62,4 +63,11 @@ bool spmkit_config_get(const spmkit_config *config, const char *name, uint64_t *
         *value = key_read(key, config);
     }
     return key != NULL;
+}
+
+const char *spmkit_config_model_only(const spmkit_config *config)
+{
+    return config->prefetch_model && !config->spm_ideal
+               ? plugin_entries[config->prefetch_model].name
+               : NULL;
 }

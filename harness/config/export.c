@@ -74,6 +74,12 @@ bool spmkit_config_export(const spmkit_config *config, const char *format, FILE 
     if (config->spm_ideal) {
         return fail(error, "spm.ideal has no hardware to export; choose another preset");
     }
+    if (spmkit_config_model_only(config)) {
+        return fail(error,
+                    "the predictor '%s' is model-only and has no hardware to export; set "
+                    "prefetch.model=none",
+                    spmkit_config_model_only(config));
+    }
     if (strcasecmp(format, "c") == 0) {
         write_c(config, file);
     } else if (strcasecmp(format, "sv") == 0) {

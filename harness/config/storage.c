@@ -1,6 +1,7 @@
 /* The sizes of the RTL's RAMs other than the data's: see the types in spm_block_map.sv and
  * spm_markov_table.sv. */
 #include "harness/config/config.h"
+#include "model/plugin.h"
 #include "spmkit.h"
 
 enum {
@@ -24,6 +25,13 @@ static uint64_t predictor_bits(const spmkit_config *config)
     return (uint64_t)config->markov_rows * MARKOV_ROW_BITS;
 }
 
+static uint64_t plugin_bits(const spmkit_config *config)
+{
+    const struct predictor *predictor = plugin_entries[config->prefetch_model].predictor;
+
+    return predictor ? predictor->storage_bits : 0;
+}
+
 spmkit_storage spmkit_config_storage(const spmkit_config *config)
 {
     if (config->spm_ideal) {
@@ -31,6 +39,6 @@ spmkit_storage spmkit_config_storage(const spmkit_config *config)
     }
     return (spmkit_storage){
         .tag_bytes = (block_map_bits(config) + 7) / 8,
-        .predictor_bytes = (predictor_bits(config) + 7) / 8,
+        .predictor_bytes = (predictor_bits(config) + plugin_bits(config) + 7) / 8,
     };
 }

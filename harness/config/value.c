@@ -6,6 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "model/plugin.h"
+
 #define TOO_LARGE (UINT64_C(1) << 33)
 #define MAX_DIVISOR 1000000 /* six decimal places */
 
@@ -22,6 +24,9 @@ static const struct {
     [UNIT_PICOJOULES] = {0, {"pJ"}, "a whole number of picojoules"},
     [UNIT_ADDRESS] = {0, {NULL}, "an address such as 0x4000_0000"},
     [UNIT_FLAG] = {0, {NULL}, "0 or 1"},
+    [UNIT_PREDICTOR] = {0,
+                        {NULL},
+                        "none, or the name of a C file in model/predictors such as stride"},
 };
 
 static const char prefixes[] = "KMG";
@@ -115,11 +120,24 @@ static bool parse_number(enum unit unit, const char *text, uint64_t *value)
     return fraction % number.divisor == 0;
 }
 
+static bool parse_predictor(const char *text, uint64_t *value)
+{
+    for (*value = 0; *value < plugin_entry_count; ++*value) {
+        if (strcasecmp(text, plugin_entries[*value].name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool value_parse(enum unit unit, const char *text, uint64_t *value)
 {
     static const char *const yes[] = {"on", "yes", "true", NULL};
     static const char *const no[] = {"off", "no", "false", NULL};
 
+    if (unit == UNIT_PREDICTOR) {
+        return parse_predictor(text, value);
+    }
     if (unit == UNIT_FLAG && (is_among(text, yes) || is_among(text, no))) {
         *value = is_among(text, yes);
         return true;
@@ -131,6 +149,10 @@ struct value_text value_text(enum unit unit, uint64_t value)
 {
     struct value_text result;
 
+    if (unit == UNIT_PREDICTOR) {
+        snprintf(result.text, sizeof result.text, "%s", plugin_entries[value].name);
+        return result;
+    }
     if (unit == UNIT_ADDRESS) {
         snprintf(result.text, sizeof result.text, "0x%08" PRIx64, value);
         return result;

@@ -13,14 +13,15 @@ enum unit {
     UNIT_HERTZ,
     UNIT_PICOJOULES,
     UNIT_ADDRESS,
-    UNIT_FLAG
+    UNIT_FLAG,
+    UNIT_PREDICTOR /* a name, kept as its index in plugin_entries */
 };
 
 /* False if the text is no whole number of this unit. A huge one gives a value above 2^32. */
 bool value_parse(enum unit unit, const char *text, uint64_t *value);
 
 struct value_text {
-    char text[32];
+    char text[256]; /* holds any file name */
 };
 
 /* Text that value_parse reads back. */

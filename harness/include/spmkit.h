@@ -43,6 +43,9 @@ bool spmkit_config_get(const spmkit_config *config, const char *key, uint64_t *v
 /* Checks the keys against each other. spmkit_create does so too. */
 bool spmkit_config_check(const spmkit_config *config, spmkit_error *error);
 
+/* The name of its model-only predictor, or NULL. Only the `model` engine runs one. */
+const char *spmkit_config_model_only(const spmkit_config *config);
+
 /* Writes it as "ini", as start-up code in "c", or as the RTL's parameters in "sv". */
 bool spmkit_config_export(const spmkit_config *config, const char *format, FILE *file,
                           spmkit_error *error);

@@ -62,7 +62,15 @@ static struct machine *create_machine(spmkit *simulation, const spmkit_options *
         .on_marker = on_marker,
         .context = simulation,
     };
+    const char *model_only = spmkit_config_model_only(&simulation->config);
 
+    if (model_only != NULL && strcmp(machine.engine_name, "model") != 0) {
+        fail(error,
+             "the predictor '%s' is model-only, so the `%s` engine cannot run it; use --engine "
+             "model, or set prefetch.model=none",
+             model_only, machine.engine_name);
+        return NULL;
+    }
     if (strcmp(machine.engine_name, "soc") == 0) {
         return soc_machine_create(&machine, error);
     }

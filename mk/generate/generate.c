@@ -81,7 +81,7 @@ static void print_keys(void)
     puts("| Key | Under `cache` | Range | Meaning |\n| --- | --- | --- | --- |");
     for (const struct key *key = config_keys; key->name; key++) {
         printf("| `%s` | %s | ", key->name, value_text(key->unit, key->initial).text);
-        if (key->unit != UNIT_ADDRESS) {
+        if (key->unit != UNIT_ADDRESS && key->unit != UNIT_PREDICTOR) {
             printf("%s to %s ", value_text(key->unit, key->least).text,
                    value_text(key->unit, key->most).text);
         }

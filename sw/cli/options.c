@@ -209,7 +209,7 @@ void options_parse(const struct syntax *syntax, int argc, char **argv,
     }
     entry->flag = (struct flag){"help", NULL, "show this text", &help, 'h'};
 
-    *options = (struct system_options){.engine = syntax->engine};
+    *options = (struct system_options){0};
     read_flags(entries, argc, argv, &options->programs);
     for (int index = optind; index < argc; index++) {
         append(&options->arguments, argv[index]);
@@ -220,6 +220,9 @@ void options_parse(const struct syntax *syntax, int argc, char **argv,
     check_programs(syntax, &options->programs, argv[0]);
     options->max_cycles = max_cycles ? parse_cycles(max_cycles) : UINT64_MAX;
     options->config = options_over_preset(options, "default");
+    if (!options->engine && syntax->engine) {
+        options->engine = spmkit_config_model_only(options->config) ? "model" : syntax->engine;
+    }
 
     spmkit_error error;
     if (!spmkit_config_check(options->config, &error)) {

@@ -58,11 +58,13 @@ static void add_count(json_t *object, const char *name, uint64_t count)
 
 json_t *report_config(const spmkit_config *config)
 {
+    const char *model_only = spmkit_config_model_only(config);
     json_t *object = json_object();
 
     for (size_t index = 0; index < spmkit_key_count(); index++) {
         add_count(object, spmkit_key_name(index), config_value(config, spmkit_key_name(index)));
     }
+    json_object_set_new(object, "prefetch.model", report_text(model_only ? model_only : "none"));
     return object;
 }
 
@@ -101,6 +103,8 @@ void report_add_trial(json_t *object, const struct trial *trial)
     json_object_set_new(object, "program", report_text(trial->options.program));
     json_object_set_new(object, "arguments", arguments);
     json_object_set_new(object, "engine", report_text(trial->options.engine));
+    json_object_set_new(object, "model_only",
+                        json_boolean(spmkit_config_model_only(trial->config)));
     json_object_set_new(object, "stop", json_string(trial_end_name(trial->end)));
     json_object_set_new(object, "exit_code", json_integer(trial->status));
     if (trial->end != TRIAL_EXITED) {

@@ -74,6 +74,11 @@ static void print_heading(const struct trial *trial, FILE *file)
     fprintf(file, " (%s engine, %.2f s)\n%s blocks, ", trial->options.engine, trial->host_seconds,
             format_size(config_value(trial->config, "spm.block")).text);
     print_system(trial->config, file);
+    if (spmkit_config_model_only(trial->config)) {
+        fprintf(file, "\nPredictor %s (model only), with %s of predictor storage in all",
+                spmkit_config_model_only(trial->config),
+                format_size(spmkit_config_storage(trial->config).predictor_bytes).text);
+    }
     fputs("\n\n", file);
 }
 

@@ -3,6 +3,7 @@
 #include "greatest.h"
 #include "harness/config/boot.h"
 #include "harness/config/keys.h"
+#include "model/plugin.h"
 #include "rtl/regs/spm_regs.h"
 #include "tests/support/shell.h"
 
@@ -98,7 +99,8 @@ TEST refuses_values_that_it_would_have_to_guess(void)
 TEST reads_back_the_text_of_each_limit(void)
 {
     for (const struct key *key = config_keys; key->name; key++) {
-        const uint32_t values[] = {key->least, key->initial, key->most, key->most - 1};
+        uint32_t most = key->unit == UNIT_PREDICTOR ? plugin_entry_count - 1 : key->most;
+        const uint32_t values[] = {key->least, key->initial, most, most - 1};
 
         for (size_t index = 0; index < COUNT(values); index++) {
             uint64_t value;
