@@ -19,8 +19,9 @@ $(FIRMWARE)/$1/%.o: firmware/% firmware/firmware.mk
 	$$(call say,RVCC,$$< ($1))
 	$$(Q)$(CROSS)gcc -march=$1 $$(CROSS_CFLAGS) -MMD -MP -c $$< -o $$@
 
-# gcc would turn these loops into calls of the functions that they define.
+# gcc would turn this code into calls of the very functions that it defines.
 $(FIRMWARE)/$1/runtime/memory.c.o: CROSS_CFLAGS += -fno-tree-loop-distribute-patterns
+$(FIRMWARE)/$1/runtime/malloc.c.o: CROSS_CFLAGS += -fno-builtin-malloc -fno-strict-aliasing
 
 $(FIRMWARE)/$1/spm_runtime.o: $(RUNTIME_SOURCES:firmware/%=$(FIRMWARE)/$1/%.o)
 	$$(call say,RVLINK,$$@)

@@ -24,7 +24,7 @@ static int put(char byte, FILE *stream)
 {
     int file = ((struct __file_bufio *)stream)->fd;
     if (file > STDERR_FILENO) {
-        return __bufio_put(byte, stream);
+        return spm_put_buffered(byte, stream);
     }
     if (!spm_has_host) {
         return put_without_host(byte);

@@ -1,5 +1,5 @@
-/* memset, memcpy and memmove by words. picolibc's go by bytes, at 7 to 10 cycles each, and its
- * malloc clears every block: they would hide the memory time that users came to measure. */
+/* memset, memcpy and memmove by words. picolibc's go by bytes, at 7 to 10 cycles each, which would
+ * hide the memory time that users came to measure. */
 #include "runtime.h"
 
 #include <string.h>

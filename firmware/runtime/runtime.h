@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 /* A program's own definition of such a function takes the place of the runtime's. */
 #define REPLACEABLE __attribute__((weak))
@@ -20,10 +21,16 @@ extern bool spm_has_host;
 extern uintptr_t spm_stack_top;
 extern uintptr_t spm_heap_end;
 
+/* sbrk has never handed out the memory from here on, which holds zeros. */
+extern uintptr_t spm_heap_untouched;
+
 _Noreturn void spm_start(uint32_t memory_bytes, bool has_host, uintptr_t stack_top);
 
 /* Returns the result, or -1 with errno set: ENOSYS if there is no host. */
 int32_t spm_host_call(uint32_t service, uintptr_t first, uintptr_t second, uintptr_t third);
+
+/* A faster `put` for picolibc's buffered streams. */
+int spm_put_buffered(char byte, FILE *stream);
 
 /* What stands in for the host on a board. */
 void spm_board_put(char byte);

@@ -27,6 +27,7 @@ int main(int argc, char **argv, char **environment);
 bool spm_has_host;
 uintptr_t spm_stack_top;
 uintptr_t spm_heap_end;
+uintptr_t spm_heap_untouched;
 
 static uintptr_t distance(const char *first, const char *last)
 {
@@ -53,6 +54,7 @@ void spm_start(uint32_t memory_bytes, bool has_host, uintptr_t stack_top)
     uintptr_t stack_limit = stack_top - stack_bytes;
     spm_has_host = has_host;
     spm_stack_top = stack_top;
+    spm_heap_untouched = has_host ? (uintptr_t)__heap_start : UINTPTR_MAX;
     spm_heap_end = stack_limit - stack_bytes / 8;
 
     static char board_name[] = "program";
@@ -81,6 +83,9 @@ REPLACEABLE void *sbrk(ptrdiff_t increment)
         return (void *)-1;
     }
     heap_top += increment;
+    if ((uintptr_t)heap_top > spm_heap_untouched) {
+        spm_heap_untouched = (uintptr_t)heap_top;
+    }
     return (void *)top;
 }
 

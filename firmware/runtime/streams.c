@@ -1,6 +1,6 @@
 /* What standard C asks of streams and picolibc 1.8 leaves out: flushing at exit, fflush(NULL),
- * ftell after ungetc, and a last line that has no newline. spmkit.specs makes the linker send
- * calls of X to __wrap_X, and of __real_X to picolibc's X. */
+ * fgetpos, ftell after ungetc, and a last line that has no newline. spmkit.specs makes the linker
+ * send calls of X to __wrap_X, and of __real_X to picolibc's X. */
 #include "runtime.h"
 
 #include <stdio.h>
@@ -34,6 +34,7 @@ FILE *__wrap_fdopen(int file, const char *mode)
         free(entry);
         return NULL;
     }
+    stream->put = spm_put_buffered;
     *entry = (struct open_stream){open_streams, stream};
     open_streams = entry;
     return stream;
@@ -76,6 +77,17 @@ long __wrap_ftell(FILE *stream)
 {
     long position = __real_ftell(stream);
     return position > 0 && stream->unget ? position - 1 : position;
+}
+
+REPLACEABLE int fgetpos(FILE *stream, fpos_t *position)
+{
+    *position = __wrap_ftell(stream);
+    return *position < 0 ? -1 : 0;
+}
+
+REPLACEABLE int fsetpos(FILE *stream, fpos_t *position)
+{
+    return fseek(stream, (long)*position, SEEK_SET);
 }
 
 REPLACEABLE char *fgets(char *line, int size, FILE *stream)

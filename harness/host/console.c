@@ -6,6 +6,11 @@
 #include <string.h>
 #include <unistd.h>
 
+enum {
+    FOREVER = -1,
+    PAUSE_MILLISECONDS = 50
+};
+
 static void fail_to_write(struct host *host)
 {
     host_fail(host, "cannot write the program's output: %s", strerror(errno));
@@ -47,7 +52,7 @@ void host_console_put(struct host *host, uint8_t byte)
     host_console_write(host, HOST_OUTPUT, (const char *)&byte, 1);
 }
 
-static size_t receive(struct host *host, bool wait)
+static size_t receive(struct host *host, int milliseconds)
 {
     char *pending = host->console.pending;
     if (host->options.replay) {
@@ -60,12 +65,12 @@ static size_t receive(struct host *host, bool wait)
         return 0;
     }
 
-    if (wait) {
+    if (milliseconds == FOREVER) {
         host_flush(host); /* shows the prompt */
     }
     /* Unlike read, poll is never restarted after a signal, so Ctrl-C gets through. */
     struct pollfd input = {.fd = fileno(host->options.input), .events = POLLIN};
-    if (poll(&input, 1, wait ? -1 : 0) <= 0) {
+    if (poll(&input, 1, milliseconds) <= 0) {
         return 0;
     }
     ssize_t count = read(input.fd, pending, sizeof host->console.pending);
@@ -73,13 +78,13 @@ static size_t receive(struct host *host, bool wait)
     return count > 0 ? (size_t)count : 0;
 }
 
-static bool has_pending(struct host *host, bool wait)
+static bool has_pending(struct host *host, int milliseconds)
 {
     if (host->console.next < host->console.end) {
         return true;
     }
     host->console.next = 0;
-    host->console.end = receive(host, wait);
+    host->console.end = receive(host, milliseconds);
     spmkit_transcript *transcript = host->options.transcript;
     if (transcript && !bytes_append(&transcript->input, host->console.pending, host->console.end)) {
         host_fail(host, "the program read more than the %d MiB that can be replayed",
@@ -90,19 +95,33 @@ static bool has_pending(struct host *host, bool wait)
 
 bool host_console_ready(struct host *host)
 {
-    return has_pending(host, false);
+    return has_pending(host, 0);
 }
 
 int host_console_get(struct host *host)
 {
-    return has_pending(host, true) ? (uint8_t)host->console.pending[host->console.next++] : -1;
+    return has_pending(host, FOREVER) ? (uint8_t)host->console.pending[host->console.next++] : -1;
 }
 
 size_t host_console_read(struct host *host, char *bytes, size_t count)
 {
+    const spmkit_transcript *replay = host->options.replay;
+    size_t replayed_count;
+    if (replay && bytes_read(&replay->read_counts, host->console.replayed_counts_bytes,
+                             &replayed_count, sizeof replayed_count)) {
+        host->console.replayed_counts_bytes += sizeof replayed_count;
+        count = replayed_count < count ? replayed_count : count;
+    }
+
     size_t taken = 0;
-    for (int byte = 0; taken < count && byte != '\n' && (byte = host_console_get(host)) >= 0;) {
-        bytes[taken++] = (char)byte;
+    for (int patience = FOREVER; taken < count && has_pending(host, patience);) {
+        char byte = bytes[taken++] = host->console.pending[host->console.next++];
+        patience = byte == '\n' ? PAUSE_MILLISECONDS : FOREVER;
+    }
+
+    spmkit_transcript *transcript = host->options.transcript;
+    if (transcript && !bytes_append(&transcript->read_counts, &taken, sizeof taken)) {
+        host_fail(host, "the program read its input too often to be replayed");
     }
     return taken;
 }

@@ -44,7 +44,7 @@ struct host {
         char pending[4096];
         size_t next, end;
         bool ended;
-        size_t replayed_bytes;
+        size_t replayed_bytes, replayed_counts_bytes;
         FILE *last_written;
     } console;
 
@@ -79,7 +79,8 @@ bool host_poke(struct host *host, uint32_t address, const void *bytes, size_t co
 
 uint64_t host_microseconds(struct host *host, uint64_t cycle);
 
-/* Reads up to the end of a line, so that how the input arrives changes no cycle count. */
+/* Stops short only at the end of input, or where it pauses after a line, as a typist does. So how
+ * a pipe cuts its data changes no result and no cycle count. */
 size_t host_console_read(struct host *host, char *bytes, size_t count);
 void host_console_write(struct host *host, int stream, const char *bytes, size_t count);
 

@@ -29,6 +29,7 @@ void spmkit_transcript_destroy(spmkit_transcript *transcript)
     bytes_clear(&transcript->input);
     bytes_clear(&transcript->output);
     bytes_clear(&transcript->errors);
+    bytes_clear(&transcript->read_counts);
     bytes_clear(&transcript->clock_readings);
     free(transcript);
 }

@@ -16,6 +16,7 @@ struct private_file {
 
 struct spmkit_transcript {
     struct bytes input, output, errors;
+    struct bytes read_counts;    /* size_t: the bytes that each read of the input got */
     struct bytes clock_readings; /* uint64_t cycle counts */
     struct private_file *files;
 };

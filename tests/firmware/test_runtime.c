@@ -27,6 +27,26 @@ TEST the_c_library_works(const char *options)
     PASS();
 }
 
+TEST the_heap_keeps_blocks_apart_in_constant_time(void)
+{
+    struct outcome run = shell(RUN "--set memory.size=1M %s", build("heap", "-fno-builtin"));
+
+    ASSERT_STR_EQ("ok\n", run.out);
+    ASSERT_CONTAINS(run.err, "already free");
+    ASSERT_EQ(134, run.status);
+    PASS();
+}
+
+TEST a_read_of_standard_input_passes_line_ends(void)
+{
+    const char *program = compile_firmware(
+        "raw", "#include <unistd.h>\nint main(void) { char b[50]; return read(0, b, 50); }", "");
+
+    ASSERT_EQ(50, shell("spmkit run --config ideal %s <Makefile", program).status);
+    ASSERT_EQ(50, shell("seq 100 | spmkit run --config ideal %s", program).status);
+    PASS();
+}
+
 TEST files_work(void)
 {
     struct outcome run =
@@ -137,6 +157,8 @@ int main(int argc, char **argv)
     build("endings", "");
     RUN_TEST1(the_c_library_works, "");
     RUN_TEST1(the_c_library_works, "-march=rv32i -Os -flto");
+    RUN_TEST(the_heap_keeps_blocks_apart_in_constant_time);
+    RUN_TEST(a_read_of_standard_input_passes_line_ends);
     RUN_TEST(files_work);
     RUN_TEST(arguments_and_streams_arrive_whole);
     RUN_TESTp(ends_with, "7", 7, "", "");

@@ -74,11 +74,38 @@ static void large_transfers(void)
     CHECK(read(file, in, 1) == -1 && errno == EBADF && write(-1, in, 1) == -1);
 }
 
+/* Runs of every kind of length, mixed with single bytes, against a copy in memory. */
+static void mixed_transfers(void)
+{
+    static const int runs[] = {1, 3, 511, 1, 512, 2, 1500, 510, 0, 7, 1024};
+    static char out[4100], in[4100];
+    for (int i = 0; i < 4100; i++) {
+        out[i] = (char)(i * 13 + (i >> 8));
+    }
+    FILE *file = fopen("mixed.bin", "w+b");
+    long at = 0;
+    for (int i = 0; i < 11; at += runs[i++] + 1) {
+        CHECK(fwrite(out + at, 1, runs[i], file) == (size_t)runs[i]);
+        CHECK(putc(out[at + runs[i]], file) != EOF);
+    }
+    fpos_t start;
+    CHECK(ftell(file) == at && fseek(file, 0, SEEK_SET) == 0 && fgetpos(file, &start) == 0);
+    at = 0;
+    for (int i = 10; i >= 0; at += runs[i--] + 1) {
+        CHECK(ungetc(getc(file), file) == (unsigned char)out[at]);
+        CHECK(fread(in + at, runs[i] + 1, 1, file) == 1);
+    }
+    CHECK(ftell(file) == at && !memcmp(in, out, at) && !feof(file));
+    CHECK(fsetpos(file, &start) == 0 && fread(in, 100, 41, file) == (size_t)at / 100 && feof(file));
+    CHECK(fclose(file) == 0 && remove("mixed.bin") == 0);
+}
+
 int main(void)
 {
     lines();
     names();
     large_transfers();
+    mixed_transfers();
     CHECK(fputs("kept", fopen("unflushed.txt", "w")) >= 0);
     puts("ok");
     CHECK(freopen("redirected.txt", "w", stdout) == stdout);
