@@ -103,7 +103,7 @@ static inline enum result transact(struct core *core, uint32_t address, uint32_t
 }
 
 /* For a transfer that crosses a word. After an error, its address is that of the failed part. */
-static enum result transact_twice(struct core *core, struct transfer *transfer)
+__attribute__((noinline)) static enum result transact_twice(struct core *core, struct transfer *transfer)
 {
     uint32_t low_bytes = 4 - transfer->address % 4;
     uint32_t high_data = transfer->data >> 8 * low_bytes;
@@ -129,6 +129,8 @@ static enum result transact_twice(struct core *core, struct transfer *transfer)
 
 static inline enum result transact_all(struct core *core, struct transfer *transfer)
 {
+    /* A miss here is often one in the host's caches too, which can overlap the engine's work. */
+    __builtin_prefetch(core->options.engine.memory + transfer->address);
     if (__builtin_expect(transfer->address % 4 + transfer->size_bytes > 4, 0)) {
         return transact_twice(core, transfer);
     }
@@ -137,7 +139,7 @@ static inline enum result transact_all(struct core *core, struct transfer *trans
 }
 
 /* The threaded loop leaves the lookaside alone while accesses are observed. */
-static enum result transact_observed(struct core *core, struct transfer *transfer)
+__attribute__((noinline, flatten)) static enum result transact_observed(struct core *core, struct transfer *transfer)
 {
     uint64_t stall_cycles = core->stall_cycles;
     spmkit_access access = {
@@ -192,7 +194,7 @@ static inline struct transfer transfer_of(const struct core *core, const struct 
     };
 }
 
-bool data_port_load(struct core *core, const struct op *op)
+__attribute__((flatten)) bool data_port_load(struct core *core, const struct op *op)
 {
     struct transfer load = transfer_of(core, op);
     enum result result = perform(core, &load, TRAP_LOAD_FAULT);
@@ -208,7 +210,7 @@ bool data_port_load(struct core *core, const struct op *op)
     return finish(core, op, result);
 }
 
-bool data_port_store(struct core *core, const struct op *op)
+__attribute__((flatten)) bool data_port_store(struct core *core, const struct op *op)
 {
     struct transfer store = transfer_of(core, op);
 
