@@ -1,0 +1,41 @@
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "tests/rtl/bench/traffic.h"
+
+enum {
+    HAS_WAYS = 1,
+    HAS_COPY = 2,
+    HAS_UNCACHED = 4
+};
+
+static void report(const char **missed, bool possible, uint64_t count, const char *meaning)
+{
+    if (possible) {
+        printf("%12" PRIu64 "  %s\n", count, meaning);
+        *missed = count == 0 ? meaning : *missed;
+    }
+}
+
+const char *coverage_report(const struct coverage *coverage, const struct geometry *geometry)
+{
+    const char *missed = NULL;
+    unsigned has = 0;
+
+    if (geometry->ways > 1) {
+        has |= HAS_WAYS | (geometry->copy_queue > 0 ? HAS_COPY : 0);
+    }
+    if (geometry->cacheable_last - geometry->cacheable_first != UINT32_MAX) {
+        has |= HAS_UNCACHED;
+    }
+
+    report(&missed, true, coverage->cycles, "cycles");
+#define CASE(name, needs, meaning)                                                                 \
+    report(&missed, ((needs) & ~has) == 0, coverage->cases[CASE_##name], meaning);
+#include "tests/rtl/bench/cases.def"
+#define AT_WORK(name, feature)                                                                     \
+    report(&missed, ((feature) & ~coverage->features) == 0,                                        \
+           coverage->counters[SPM_COUNTER_##name], "the counter " #name);
+#include "tests/rtl/bench/policies.def"
+    return missed;
+}

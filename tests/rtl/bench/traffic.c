@@ -1,0 +1,389 @@
+#include "tests/rtl/bench/traffic.h"
+
+#include "tests/rtl/bench/addresses.h"
+#include "tests/rtl/bench/driver.h"
+
+enum {
+    PHASES = 12,
+    PHASE_CYCLES = 2500,
+    MOST_REQUESTS = 6
+};
+
+struct traffic {
+    struct bench *bench;
+    uint64_t *random;
+    struct addresses addresses;
+    unsigned phase, store_percent;
+};
+
+/* Loads and stores. */
+
+static struct request random_request(struct traffic *traffic, uint32_t address)
+{
+    struct request request = {.address = address};
+
+    request.byte_enable = ONE_OF(traffic->random, 0xf, 0xf, 0x3 << (address & 2), 1 << address % 4,
+                                 1 << address % 4, 1 + below(traffic->random, 15));
+    request.write = chance(traffic->random, traffic->store_percent);
+    request.data = random_bits(traffic->random);
+    return request;
+}
+
+static void access_anywhere(struct traffic *traffic)
+{
+    struct request requests[MOST_REQUESTS];
+    size_t count = 1 + below(traffic->random, MOST_REQUESTS);
+
+    for (size_t i = 0; i < count; i++) {
+        requests[i] = random_request(traffic, any_address(traffic->bench, &traffic->addresses));
+        addresses_note(traffic->bench, &traffic->addresses, requests[i].address);
+    }
+    drive_accesses(traffic->bench, requests, count);
+}
+
+/* A constant stride, which predictors can learn. */
+static void walk(struct traffic *traffic)
+{
+    const struct geometry *geometry = &traffic->bench->geometry;
+    uint32_t address = memory_address(traffic->bench, &traffic->addresses);
+    uint32_t stride = ONE_OF(traffic->random, 4, geometry->block_bytes / 2, geometry->block_bytes,
+                             -geometry->block_bytes, 3 * geometry->block_bytes);
+
+    for (unsigned left = below(traffic->random, 16);
+         left > 0 && region_of(geometry, address) != REGISTERS; left--, address += stride) {
+        struct request request = random_request(traffic, address);
+
+        drive_accesses(traffic->bench, &request, 1);
+    }
+}
+
+static void rest(struct traffic *traffic)
+{
+    bench_idle(traffic->bench, mostly_small(traffic->random, 100));
+}
+
+/* Copies. */
+
+static uint32_t random_stride(struct traffic *traffic, uint32_t bytes, uint32_t far_bytes)
+{
+    uint32_t stride =
+        ONE_OF(traffic->random, 0, 1, bytes / 2, bytes, bytes, bytes + 1, bytes + 7, far_bytes);
+
+    return chance(traffic->random, 25) ? -stride : stride;
+}
+
+static void copy_once(struct traffic *traffic)
+{
+    struct bench *bench = traffic->bench;
+    const struct geometry *geometry = &bench->geometry;
+    uint64_t *random = traffic->random;
+    uint32_t direct = direct_address(bench, &traffic->addresses);
+    uint32_t memory = memory_address(bench, &traffic->addresses);
+    uint32_t bytes = 1 + mostly_small(random, ONE_OF(random, 16, 100, 100, 400, 2000));
+    uint32_t rows = chance(random, 70) || bytes > 200 ? 1 : below(random, 6);
+
+    if (chance(random, 6)) {
+        bytes = ONE_OF(random, 0, 0, geometry->size_bytes, 2 * geometry->size_bytes + 1, ~0U);
+    } else if (chance(random, 4)) {
+        direct = ONE_OF(random, memory, geometry->register_base, geometry->direct_base - 1);
+    } else if (chance(random, 4)) {
+        memory =
+            ONE_OF(random, direct, geometry->register_base - 1, geometry->direct_base - 1, ~0U);
+    }
+
+    uint32_t direct_stride = random_stride(traffic, bytes, geometry->way_bytes / 2);
+    uint32_t memory_stride = random_stride(traffic, bytes, geometry->way_bytes);
+    drive_copy(bench,
+               chance(random, 50)
+                   ? (struct copy){direct, memory, bytes, rows, direct_stride, memory_stride}
+                   : (struct copy){memory, direct, bytes, rows, memory_stride, direct_stride});
+    if (bytes < geometry->size_bytes) {
+        addresses_note(bench, &traffic->addresses, direct + ONE_OF(random, 0, bytes));
+        addresses_note(bench, &traffic->addresses, memory + ONE_OF(random, 0, bytes));
+    }
+}
+
+/* Accesses the bytes around the newest copy that no copy owns, so without waiting for it. */
+static void access_beside_copy(struct traffic *traffic)
+{
+    struct bench *bench = traffic->bench;
+    const struct reference *reference = &bench->reference;
+    const struct copy *copy = &reference->copies[reference->started % MOST_COPIES];
+
+    for (unsigned left = below(traffic->random, 12); left > 0 && copy->bytes < 4096; left--) {
+        uint32_t address = ONE_OF(traffic->random, copy->source, copy->destination);
+
+        address += ONE_OF(traffic->random, -1, copy->bytes);
+        const struct cell *word = cell_at(bench, address & -4);
+        struct request request = random_request(traffic, address);
+        request.byte_enable = 0;
+        for (unsigned lane = 0; lane < 4; lane++) {
+            request.byte_enable |= (word[lane].writer <= reference->finished &&
+                                    (!request.write || word[lane].reader <= reference->finished))
+                                   << lane;
+        }
+        if (request.byte_enable != 0 && region_of(&bench->geometry, address) != REGISTERS) {
+            drive_accesses(bench, &request, 1);
+        }
+        bench_idle(bench, mostly_small(traffic->random, 8));
+    }
+}
+
+static void copy(struct traffic *traffic)
+{
+    struct bench *bench = traffic->bench;
+
+    if (bench->geometry.copy_queue == 0) {
+        REQUIRE(bench, !drive_try_write(bench, SPM_REG_DMA_START, 1),
+                "a copy starts without a copy engine");
+        return;
+    }
+    if (bench->reference.direct_ways == 0 && chance(traffic->random, 90)) {
+        return;
+    }
+    for (unsigned left = chance(traffic->random, 8) ? bench->geometry.copy_queue + 4 : 1; left > 0;
+         left--) {
+        copy_once(traffic);
+    }
+    if (chance(traffic->random, 50)) {
+        access_beside_copy(traffic);
+    }
+}
+
+static void follow_copies(struct traffic *traffic)
+{
+    struct bench *bench = traffic->bench;
+
+    drive_expect(bench, SPM_REG_DMA_STARTED, bench->reference.started);
+    if (chance(traffic->random, 50)) {
+        drive_poll(bench);
+    } else {
+        drive_wait(bench, bench->reference.finished + below(traffic->random, 4));
+    }
+    drive_peek_errors(bench);
+}
+
+/* Maintenance. */
+
+static uint32_t random_range_bytes(struct traffic *traffic)
+{
+    const struct geometry *geometry = &traffic->bench->geometry;
+
+    return ONE_OF(traffic->random, 0, 1, geometry->block_bytes, 2 * geometry->block_bytes) +
+           (chance(traffic->random, 50) ? below(traffic->random, 3 * geometry->block_bytes) : 0);
+}
+
+static void act_on_range(struct traffic *traffic)
+{
+    const struct geometry *geometry = &traffic->bench->geometry;
+    uint64_t *random = traffic->random;
+    uint32_t address = any_address(traffic->bench, &traffic->addresses);
+    uint32_t bytes = random_range_bytes(traffic);
+    uint32_t command = ONE_OF(random, SPM_RANGE_CLEAN, SPM_RANGE_CLEAN, SPM_RANGE_INVALIDATE,
+                              SPM_RANGE_INVALIDATE, SPM_RANGE_CLEAN | SPM_RANGE_INVALIDATE, 0);
+
+    if (chance(random, 40)) {
+        address &= -geometry->block_bytes;
+    }
+    if (chance(random, 4)) {
+        command |= SPM_RANGE_ALL;
+    } else if (chance(random, 8)) {
+        bytes = ONE_OF(random, geometry->size_bytes, geometry->size_bytes + 1, ~0U);
+        address -= chance(random, 40) ? bytes : 0;
+    }
+    drive_range(traffic->bench, address, bytes, command);
+    drive_peek_errors(traffic->bench);
+}
+
+static void write_as_another_manager(struct traffic *traffic)
+{
+    uint32_t address = memory_address(traffic->bench, &traffic->addresses);
+
+    drive_foreign_write(traffic->bench, address, random_range_bytes(traffic));
+    drive_load(traffic->bench, address, 1);
+}
+
+static void split(struct traffic *traffic)
+{
+    uint32_t ways = traffic->bench->geometry.ways;
+
+    drive_split(traffic->bench, chance(traffic->random, 10)
+                                    ? ONE_OF(traffic->random, ways, 16, 1U << 31)
+                                    : below(traffic->random, ways));
+}
+
+static void audit(struct traffic *traffic)
+{
+    drive_audit(traffic->bench);
+}
+
+/* Policies. Those of a block that is left out are written too, though less often. */
+
+struct policy {
+    uint32_t offset, words, feature, limit;
+};
+
+static const struct policy settings[] = {
+#define SETTING(name, feature, limit) {SPM_REG_##name, SPM_WORDS_##name, feature, limit},
+#include "tests/rtl/bench/policies.def"
+};
+
+static const struct policy hints[] = {
+#define HINT(name, feature) {SPM_REG_##name, SPM_WORDS_##name, feature, 0},
+#include "tests/rtl/bench/policies.def"
+};
+
+static const struct policy *random_policy(struct traffic *traffic, const struct policy *policies,
+                                          size_t count)
+{
+    for (;;) {
+        const struct policy *policy = &policies[below(traffic->random, count)];
+
+        if ((policy->feature & ~traffic->bench->features) == 0 || chance(traffic->random, 5)) {
+            return policy;
+        }
+    }
+}
+
+static void write_policy(struct traffic *traffic, const struct policy *policy, uint32_t value)
+{
+    drive_write(traffic->bench, policy->offset + 4 * below(traffic->random, policy->words), value);
+}
+
+static void set(struct traffic *traffic, const struct policy *setting)
+{
+    COVER(traffic->bench, POLICY_BUSY, traffic->bench->memory.read_count > 0);
+    write_policy(traffic, setting,
+                 below(traffic->random, chance(traffic->random, 5) ? UINT32_MAX : setting->limit));
+}
+
+static void change_policy(struct traffic *traffic)
+{
+    set(traffic, random_policy(traffic, settings, COUNT_OF(settings)));
+}
+
+static void hint(struct traffic *traffic)
+{
+    const struct policy *policy = random_policy(traffic, hints, COUNT_OF(hints));
+
+    write_policy(traffic, policy,
+                 chance(traffic->random, 2) ? traffic->bench->geometry.register_base
+                                            : any_address(traffic->bench, &traffic->addresses));
+}
+
+/* Consecutive blocks, which merge into one fill, and can overflow the queue. */
+static void prefetch_run(struct traffic *traffic)
+{
+    uint32_t address = memory_address(traffic->bench, &traffic->addresses);
+
+    for (unsigned left = chance(traffic->random, 10) ? 40 : below(traffic->random, 6); left > 0;
+         left--, address += traffic->bench->geometry.block_bytes) {
+        drive_write(traffic->bench, SPM_REG_PREFETCH, address);
+        addresses_note(traffic->bench, &traffic->addresses, address);
+    }
+}
+
+/* Reading any register does nothing. Nor does an access to part of one, which faults. */
+static void touch_register(struct traffic *traffic)
+{
+    uint32_t offset = 4 * mostly_small(traffic->random, SPM_REGISTER_WINDOW_BYTES / 4 - 1);
+    struct request request =
+        random_request(traffic, traffic->bench->geometry.register_base + offset);
+
+    request.write &= request.byte_enable != 0xf;
+    port_serve(traffic->bench, &request, 1);
+    COVER(traffic->bench, PARTIAL_REGISTER, request.error);
+    REQUIRE(traffic->bench, request.error == (request.byte_enable != 0xf),
+            "lanes %x of register %#x give the wrong response", request.byte_enable, offset);
+}
+
+/* Phases. */
+
+static const struct {
+    void (*run)(struct traffic *traffic);
+    unsigned weight;
+} operations[] = {
+    {access_anywhere, 80},
+    {walk, 8},
+    {rest, 16},
+    {copy, 24},
+    {follow_copies, 6},
+    {act_on_range, 6},
+    {write_as_another_manager, 2},
+    {split, 2},
+    {audit, 1},
+    {change_policy, 4},
+    {hint, 24},
+    {prefetch_run, 8},
+    {touch_register, 3},
+};
+
+static void choose_memory(struct traffic *traffic)
+{
+    struct bench *bench = traffic->bench;
+    struct temper *temper = &bench->memory.temper;
+
+    *temper = hostile_random_temper(traffic->random);
+    if (chance(traffic->random, 40)) {
+        temper->read_failures = ONE_OF(traffic->random, 0, 30, 200, 1500);
+        temper->write_failures = ONE_OF(traffic->random, 0, 200, 2000);
+    }
+    if (chance(traffic->random, 20)) {
+        temper->bad_address = memory_address(bench, &traffic->addresses);
+        temper->bad_bytes = 1 + below(traffic->random, 3 * bench->geometry.block_bytes);
+    }
+}
+
+static void run_phase(struct traffic *traffic)
+{
+    struct bench *bench = traffic->bench;
+    uint64_t *random = traffic->random;
+    unsigned bounds[COUNT_OF(operations)], total = 0;
+
+    addresses_choose(bench, &traffic->addresses);
+    choose_memory(traffic);
+    traffic->store_percent = ONE_OF(random, 10, 50, 50, 90);
+    for (size_t i = 0; i < COUNT_OF(operations); i++) {
+        total += operations[i].weight * (i == 0 ? 1 : ONE_OF(random, 0, 1, 1, 4));
+        bounds[i] = total;
+    }
+    if (bench->reference.direct_ways == 0 && chance(random, 70)) {
+        split(traffic);
+    }
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        if (chance(random, 40)) {
+            set(traffic, &settings[i]);
+        }
+    }
+
+    /* Large blocks take longer to do as much. */
+    uint32_t cycles = PHASE_CYCLES + 64 * bench->geometry.block_bytes / bench->geometry.beat_bytes;
+    bench->reset_cycle = chance(random, 15) ? bench->cycle + below(random, cycles) : 0;
+    for (uint64_t end = bench->cycle + cycles; bench->cycle < end;) {
+        unsigned drawn = below(random, total);
+        size_t i = 0;
+
+        while (drawn >= bounds[i]) {
+            i++;
+        }
+        operations[i].run(traffic);
+    }
+}
+
+static void run_until_reset(struct traffic *traffic)
+{
+    if (setjmp(traffic->bench->after_reset) == 0) {
+        while (traffic->phase++ < PHASES) {
+            run_phase(traffic);
+        }
+    }
+}
+
+void random_traffic(struct bench *bench)
+{
+    struct traffic traffic = {.bench = bench, .random = &bench->random};
+
+    while (traffic.phase <= PHASES) {
+        run_until_reset(&traffic);
+    }
+}
