@@ -43,6 +43,7 @@ module spm_read_channel
 );
 
   logic valid_q, pause;
+  logic wrote_q;  // a waiting core reads the SRAM again, and may get what was just written
   logic [SlotBits:0] id_q;
   logic [8*BeatBytes-1:0] data_q, copy_data;
   logic [BeatBytes-1:0] copy_write;
@@ -54,6 +55,7 @@ module spm_read_channel
 
   always_ff @(posedge clk_i) begin
     valid_q <= axi_r_valid_i && axi_r_ready_o && rst_ni;
+    wrote_q <= sram_busy_o;
     if (axi_r_valid_i) begin
       id_q     <= axi_r_id_i[SlotBits:0];
       data_q   <= axi_r_data_i;
@@ -72,7 +74,7 @@ module spm_read_channel
   assign sram_write_o = fill_o ? '1 : copy_write;
   assign sram_offset_o = fill_o ? fill_offset_i : copy_offset;
   assign sram_data_o = fill_o ? data_q : copy_data;
-  assign quiet_o = !sram_busy_o;
+  assign quiet_o = !sram_busy_o && !wrote_q;
 
   if (HasCopies) begin : gen_copies
     spm_copy_receiver #(
