@@ -84,7 +84,8 @@ static void choose_background(struct subsystem *spm, uint64_t cycle)
     const struct copy_engine *copies = &spm->copy_engine;
     uint64_t limit_cycle = timeline_below(&sequencer->reads, spm->regs.read_limit);
     uint64_t visit = spm->maintenance.visiting ? 0 : NEVER;
-    uint64_t piece = later(copies->offer_cycle, copies->piece.outbound ? 0 : limit_cycle);
+    uint64_t piece =
+        later(copies->offer_cycle, copies->piece.outbound ? write_room_cycle(spm) : limit_cycle);
     uint64_t prefetch = later(later(prefetch_cycle(spm), limit_cycle),
                               timeline_below(&sequencer->slots, spm->geometry.reads));
     uint64_t soonest = later(earlier(visit, earlier(piece, prefetch)), sequencer->awake_cycle);
@@ -118,7 +119,9 @@ static void choose(struct subsystem *spm, uint64_t cycle)
             close_run(spm, cycle);
         }
     } else if (sequencer->locked) {
-        if (!sequencer->probed) {
+        if (sequencer->awake_cycle > cycle) {
+            sequencer->next_cycle = sequencer->awake_cycle;
+        } else if (!sequencer->probed) {
             start(spm, JOB_PROBE, sequencer->address);
         } else if (same_unit(sequencer->address, spm->copy_engine.piece.last,
                              geometry->block_bytes)) {
@@ -245,7 +248,7 @@ static void evaluate(struct subsystem *spm, uint64_t cycle)
     if (verdict == VERDICT_SKIP) {
         finish(spm, cycle);
     } else if (verdict == VERDICT_BLOCKED) {
-        sequencer->locked = false;
+        sequencer->locked = sequencer->job == JOB_TRANSFER;
         sequencer->awake_cycle = earlier(timeline_next(&sequencer->reads, cycle),
                                          timeline_next(&spm->write_tracker.writes, cycle));
     } else if (!outdated) {

@@ -5,7 +5,8 @@
 // transfer in flight will give back. A prefetch that would have to sleep is skipped.
 //
 // A fill's address goes out once its victim has left the SRAM, and once no further block can join
-// it. The probes of a copy's piece and its transfer run back to back: no fill comes between them.
+// it. The probes of a copy's piece and its transfer run back to back: no fill comes between them,
+// even while the transfer sleeps. Or else stores beside the piece could undo its probes forever.
 module spm_sequencer
   import spm_pkg::*;
 #(
@@ -105,6 +106,7 @@ module spm_sequencer
             unit_offset(prefetch_address_i, SpanBytes) == unit_offset(run_last_o, SpanBytes) + 1;
         run_closes_o = !starts;
       end else if (locked_q) begin
+        starts = !asleep_q;
         job_d = probed_q && same_unit(address_o, piece_i.last, BlockBytes) ? JobTransfer : JobProbe;
         map_ram_address_o = probed_q ? unit_step(address_o, BlockBytes, SpanBytes) : address_o;
       end else if (discard_i) begin
@@ -119,7 +121,7 @@ module spm_sequencer
       end else if (visit_i) begin
         job_d = JobVisit;
         map_ram_address_o = visit_address_i;
-      end else if (piece_valid_i && (piece_i.outbound || below_limit_i)) begin
+      end else if (piece_valid_i && (piece_i.outbound ? !writes_full_i : below_limit_i)) begin
         job_d = JobProbe;
         map_ram_address_o = piece_i.first;
       end else begin
@@ -207,7 +209,7 @@ module spm_sequencer
       probed_q    <= skips_o;
       if (blocked) begin
         asleep_q <= 1'b1;
-        locked_q <= 1'b0;
+        locked_q <= job_o == JobTransfer;
       end
     end
 
