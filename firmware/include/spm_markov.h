@@ -1,7 +1,8 @@
 /* The Markov table, and loops that train it and prefetch from it. See docs/markov.md.
  *
  * Everything here is a hint: with no table, or with its scheme off, each call does nothing and
- * each loop is the plain loop. */
+ * each loop is the plain loop. So is a loop that starts while the table has SPM_MODE_FOLLOW, since
+ * the table then prefetches by itself. */
 #ifndef SPM_MARKOV_H
 #define SPM_MARKOV_H
 

@@ -1,17 +1,28 @@
 /* The training part of a Markov loop, which times the loop and sizes its tiles. */
 #include "spm_markov.h"
 
+enum {
+    /* Starting a tile takes about 25 cycles. Over one fetch's time that costs more than it wins. */
+    FETCHES_IN_A_TILE = 4
+};
+
 static void plan_tiles(struct spm_markov_loop *loop)
 {
     uint32_t iteration_cycles = loop->timed_cycles / loop->timed_iterations + 1;
-    uint32_t fetch_cycles = spm_read(SPM_REG_LATENCY_CYCLES);
-    loop->distance_iterations = fetch_cycles / iteration_cycles + 1;
-    loop->tile_iterations = loop->distance_iterations * 8;
+    loop->distance_iterations = spm_read(SPM_REG_LATENCY_CYCLES) / iteration_cycles + 1;
+    loop->tile_iterations = FETCHES_IN_A_TILE * loop->distance_iterations;
+}
+
+/* A table that follows the core makes these prefetches itself, and more, at no cost. */
+static bool needs_tiles(void)
+{
+    return spm_markov_scheme() != SPM_MARKOV_OFF &&
+           !(spm_read(SPM_REG_MARKOV_MODE) & SPM_MODE_FOLLOW);
 }
 
 uint32_t spm_markov_train(struct spm_markov_loop *loop, uint32_t index, uint32_t end)
 {
-    if (spm_markov_scheme() == SPM_MARKOV_OFF) {
+    if (!needs_tiles()) {
         *loop = SPM_MARKOV_LOOP(0);
         return end;
     }

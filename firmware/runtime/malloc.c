@@ -187,7 +187,7 @@ static void *no_memory(void)
     return NULL;
 }
 
-static void *allocate(size_t bytes)
+__attribute__((noinline)) static void *search(size_t bytes)
 {
     if (bytes > MOST_BYTES) {
         return no_memory();
@@ -199,6 +199,14 @@ static void *allocate(size_t bytes)
     chunk = chunk ? chunk : from_new_memory(size);
     chunk = chunk ? chunk : first_fit(bin, size, UINT32_MAX);
     return chunk ? trim(chunk, size) : no_memory();
+}
+
+static void *allocate(size_t bytes)
+{
+    struct chunk *exact = bytes <= EXACT_BYTES - ALIGNMENT - HEADER_BYTES
+                              ? bins[chunk_bytes(bytes) / ALIGNMENT]
+                              : NULL;
+    return exact ? &take(exact)->next : search(bytes);
 }
 
 REPLACEABLE void *malloc(size_t bytes) __attribute__((alias("allocate")));

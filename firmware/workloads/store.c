@@ -160,16 +160,18 @@ static uint32_t transact(struct store *store)
 }
 
 /* Every item is in stock, on order or shipped. */
-static bool audit(const struct store *store)
+static bool audit(const struct store *store, struct spm_markov_loop *loop)
 {
     int32_t items = store->shipped;
-    for (const struct part *part = store->first; part; part = part->next) {
+    const struct part *part = store->first;
+    SPM_MARKOV_FOR (loop, i, 0, store->count, part) {
         items += part->stock;
         for (const struct order *order = part->orders; order; order = order->next) {
             items += order->quantity;
         }
+        part = part->next;
     }
-    return items == (int32_t)store->count * FIRST_STOCK;
+    return !part && items == (int32_t)store->count * FIRST_STOCK;
 }
 
 int main(int argc, char **argv)
@@ -180,13 +182,14 @@ int main(int argc, char **argv)
     /* On a fresh heap, the parts lie one after another. */
     spm_region_begin();
     spm_markov_register(store.first, (uintptr_t)(store.last + 1) - (uintptr_t)store.first);
+    struct spm_markov_loop loop = SPM_MARKOV_LOOP(store.count);
     uint32_t checksum = 0;
     bool correct = true;
     for (int batch = 0; batch < BATCHES; batch++) {
         for (uint32_t i = 0; i < sizes[size].transactions / BATCHES; i++) {
             checksum = workload_fold(checksum, transact(&store));
         }
-        correct &= audit(&store);
+        correct &= audit(&store, &loop);
     }
     spm_region_end();
 

@@ -24,6 +24,7 @@ size_t boot_writes(const struct spmkit_config *config, struct boot_write writes[
         {REGISTER(PREFETCH_ENABLE), config->prefetch_next_line ? SPM_ENABLE_NEXT_LINE : 0},
         {REGISTER(MARKOV_THRESHOLD), config->markov_threshold},
         {REGISTER(MARKOV_FANOUT), config->markov_fanout},
+        {REGISTER(MARKOV_MODE), SPM_MODE_LEARN | (config->markov_follow ? SPM_MODE_FOLLOW : 0)},
         {REGISTER(MARKOV_SCHEME), config->markov_scheme},
     };
     static_assert(sizeof list / sizeof *list <= BOOT_MAX_WRITES, "raise BOOT_MAX_WRITES");

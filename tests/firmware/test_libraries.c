@@ -1,4 +1,5 @@
 #include "greatest.h"
+#include "tests/support/json.h"
 #include "tests/support/shell.h"
 
 TEST passes(const char *name, const char *system, const char *arguments)
@@ -40,6 +41,21 @@ TEST a_markov_loop_costs_nothing_per_iteration_under_cache(void)
     PASS();
 }
 
+TEST tiles_prefetch_where_the_table_does_not_follow(void)
+{
+    struct outcome run =
+        shell("spmkit run --engine lockstep --config a1 --set markov.follow=0 --json "
+              "$SCRATCH/tiles.json build/firmware/workloads/spmv.elf");
+    json_t *report = scratch_json("tiles.json");
+
+    ASSERT_EQ(0, run.status);
+    ASSERT_GT(number_at(report, "counters/prefetches_useful"), 500);
+    ASSERT_GT(number_at(report, "training_cycles"), 0);
+    ASSERT_IN_RANGE(0.02, number_at(report, "prefetch_cycles") / number_at(report, "cycles"),
+                    0.015);
+    PASS();
+}
+
 GREATEST_MAIN_DEFS();
 
 int main(int argc, char **argv)
@@ -51,6 +67,7 @@ int main(int argc, char **argv)
     RUN_TESTp(passes, "dma", "--config cache --set dma.queue=0 --engine model", "");
     RUN_TESTp(passes, "markov", "--config cache --engine lockstep", "");
     RUN_TESTp(passes, "markov", "--config a1 --engine lockstep", "");
+    RUN_TEST(tiles_prefetch_where_the_table_does_not_follow);
     RUN_TEST(a_markov_loop_costs_nothing_per_iteration_under_cache);
     GREATEST_MAIN_END();
 }

@@ -34,15 +34,16 @@ static void loop_covers(uint32_t training, uint32_t first, uint32_t end)
     }
 }
 
-static void loops(void)
+static void loops(bool is_tiled)
 {
     static const uint32_t counts[] = {0, 1, 2, 17, 300, 1001};
+    evaluations = 0;
     for (int test = 0; test < 36; test++) {
         loop_covers(counts[test / 6], 5, 5 + counts[test % 6]);
     }
     loop_covers(10, 9, 3);
     loop_covers(10, UINT32_MAX - 700, UINT32_MAX);
-    CHECK((evaluations > 0) == (spm_markov_scheme() != SPM_MARKOV_OFF));
+    CHECK((evaluations > 0) == is_tiled);
 
     for (uint32_t stop = 0; stop < 400; stop += 19) {
         struct spm_markov_loop loop = SPM_MARKOV_LOOP(20);
@@ -60,6 +61,22 @@ static void loops(void)
             CHECK(even == (stop + 1) / 2);
         }
     }
+}
+
+static uint32_t distance_at(uint32_t latency_cycles)
+{
+    struct spm_markov_loop loop = SPM_MARKOV_LOOP(200);
+    spm_write(SPM_REG_LATENCY_CYCLES, latency_cycles);
+    SPM_MARKOV_FOR (&loop, i, 0, 300, data[0]) {
+        __asm__ volatile(".rept 95; nop; .endr");
+    }
+    return loop.distance_iterations;
+}
+
+/* An iteration takes about 100 cycles. */
+static void distances(void)
+{
+    CHECK(distance_at(20) == 1 && distance_at(250) == 3 && distance_at(1050) == 11);
 }
 
 static void pause(int iterations)
@@ -134,8 +151,11 @@ static void structures(void)
 
 int main(void)
 {
-    loops();
+    loops(false);
     if (spm_has(SPM_FEATURE_MARKOV)) {
+        spm_markov_mode(SPM_MODE_LEARN);
+        loops(true);
+        distances();
         schemes();
         structures();
     } else {
