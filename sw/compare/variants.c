@@ -84,7 +84,9 @@ static void add_users_scheme(struct variants *variants, const struct system_opti
         }
     }
     if (!config_value(options->config, "spm.ideal")) {
-        add_scheme(variants, "yours", options_over_preset(options, "default"));
+        add_scheme(variants,
+                   spmkit_config_model_only(options->config) ? "yours (model only)" : "yours",
+                   options_over_preset(options, "default"));
     }
 }
 
