@@ -32,7 +32,7 @@ static struct response demand(struct subsystem *spm, const struct access *access
     sequencer->demand_uncached = uncached;
     sequencer_nudge(sequencer, cycle);
     while (sequencer->demand != NULL) {
-        subsystem_step(spm, subsystem_next_cycle(spm));
+        subsystem_step(spm, subsystem_next_cycle(spm), NEVER);
     }
     return sequencer->taken;
 }
@@ -138,7 +138,8 @@ static struct response access_direct(struct subsystem *spm, const struct access 
     return serve(spm, access, offset, access->cycle + 1);
 }
 
-struct response subsystem_access(struct subsystem *spm, const struct access *access)
+__attribute__((flatten)) struct response subsystem_access(struct subsystem *spm,
+                                                          const struct access *access)
 {
     const struct geometry *geometry = &spm->geometry;
     struct response response;

@@ -371,15 +371,18 @@ static void commit(struct subsystem *spm, uint64_t cycle)
     rest(sequencer, free_cycle);
 }
 
-void sequencer_step(struct subsystem *spm)
+/* Only a job's end can wake another block, so the steps before it need not look at them again. */
+__attribute__((flatten)) void sequencer_step(struct subsystem *spm, uint64_t until_cycle)
 {
-    uint64_t cycle = spm->sequencer.next_cycle;
+    struct sequencer *sequencer = &spm->sequencer;
 
-    if (spm->sequencer.state == SEQUENCER_IDLE) {
-        choose(spm, cycle);
-    } else if (spm->sequencer.state == SEQUENCER_EVALUATE) {
-        evaluate(spm, cycle);
-    } else {
-        commit(spm, cycle);
+    if (sequencer->state == SEQUENCER_IDLE) {
+        choose(spm, sequencer->next_cycle);
+    }
+    if (sequencer->state == SEQUENCER_EVALUATE && sequencer->next_cycle < until_cycle) {
+        evaluate(spm, sequencer->next_cycle);
+    }
+    if (sequencer->state == SEQUENCER_COMMIT && sequencer->next_cycle < until_cycle) {
+        commit(spm, sequencer->next_cycle);
     }
 }

@@ -50,7 +50,8 @@ struct sequencer {
     struct timeline slots; /* fills alone */
 };
 
-void sequencer_step(struct subsystem *spm);
+/* Takes the next step, and those of the same job that come before `until_cycle`. */
+void sequencer_step(struct subsystem *spm, uint64_t until_cycle);
 
 /* Something that may let a job start shows from `cycle` on. */
 static inline void sequencer_nudge(struct sequencer *sequencer, uint64_t cycle)

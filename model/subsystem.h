@@ -57,14 +57,15 @@ static inline uint64_t subsystem_next_cycle(const struct subsystem *spm)
                    spm->sequencer.next_cycle);
 }
 
-static inline void subsystem_step(struct subsystem *spm, uint64_t cycle)
+static inline void subsystem_step(struct subsystem *spm, uint64_t cycle, uint64_t until_cycle)
 {
     if (prefetcher_next_cycle(&spm->prefetcher) == cycle) {
         prefetcher_step(spm);
     } else if (spm->copy_engine.next_cycle == cycle) {
         copy_engine_step(spm);
     } else {
-        sequencer_step(spm);
+        sequencer_step(spm, earlier(until_cycle, earlier(prefetcher_next_cycle(&spm->prefetcher),
+                                                         spm->copy_engine.next_cycle)));
     }
 }
 
@@ -73,7 +74,7 @@ static inline void subsystem_run_until(struct subsystem *spm, uint64_t cycle)
 {
     for (uint64_t next = subsystem_next_cycle(spm); next < cycle;
          next = subsystem_next_cycle(spm)) {
-        subsystem_step(spm, next);
+        subsystem_step(spm, next, cycle);
     }
 }
 
