@@ -8,6 +8,7 @@
 
 #include "harness/verilated/axi_port.h"
 #include "harness/verilated/backdoor.h"
+#include "harness/verilated/clock.h"
 #include "harness/verilated/waveform.h"
 
 extern "C" {
@@ -99,15 +100,7 @@ inline void soc_model::tick()
         fetch();
     }
     serve_axi(top_, memory_.get(), client_.cycle);
-#if VM_TRACE
-    top_.eval();
-    waveform_.dump(client_.cycle, true);
-#endif
-    top_.clk_i = 0;
-    top_.eval();
-    waveform_.dump(client_.cycle, false);
-    top_.clk_i = 1;
-    top_.eval();
+    end_cycle(top_, waveform_, client_.cycle);
     backdoor.after_edge();
 }
 

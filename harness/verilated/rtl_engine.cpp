@@ -9,6 +9,7 @@
 
 #include "harness/verilated/axi_port.h"
 #include "harness/verilated/backdoor.h"
+#include "harness/verilated/clock.h"
 #include "harness/verilated/messages.h"
 #include "harness/verilated/waveform.h"
 
@@ -59,15 +60,7 @@ class RtlEngine : public engine
 inline void RtlEngine::tick()
 {
     serve_axi(top_, memory_.get(), cycle_);
-#if VM_TRACE
-    top_.eval();
-    waveform_.dump(cycle_, true);
-#endif
-    top_.clk_i = 0;
-    top_.eval();
-    waveform_.dump(cycle_, false);
-    top_.clk_i = 1;
-    top_.eval();
+    end_cycle(top_, waveform_, cycle_);
     backdoor.after_edge();
     if (context_.gotError()) {
         stop(take_message());
@@ -159,6 +152,7 @@ RtlEngine::RtlEngine(const engine_options &options, const boot_write *writes, si
     };
 
     top_.rst_ni = 0;
+    top_.eval();
     tick();
     tick();
     top_.rst_ni = 1;

@@ -30,6 +30,7 @@ $(OUT)/Vtop.h:
 	mkdir -p $(OUT)
 	verilator --cc -O3 --x-assign fast --x-initial fast --assert -Wno-fatal --prefix Vtop \
 		--Mdir $(OUT) --output-split 0 --inline-mult 0 --top-module $(TOP) $(TRACE_FLAGS_$(TRACE)) \
+		$(if $(TRACE),,-DSPM_CLOCK_FALLS_BY_ITSELF) \
 		$(PARAMETERS) harness/verilated/backdoor.vlt $(VERILOG) harness/verilated/spm_backdoor.sv
 
 # One translation unit holds all that runs in a cycle, so that the compiler can inline across it.
@@ -39,9 +40,9 @@ $(OUT)/fast.o: $(OUT)/Vtop.h
 
 $(OUT)/slow.o: $(OUT)/Vtop.h
 	ls $(OUT)/*.cpp | grep -e __Slow -e __Syms | sed 's/.*/#include "&"/' | \
-		$(CXX) $(ENGINE_FLAGS) -I$(OUT) -O1 -x c++ -c - -o $@
+		$(CXX) $(ENGINE_FLAGS) -I$(OUT) -O0 -x c++ -c - -o $@
 
 # Engines that are built at the same time wait for the first to finish their common library.
 $(RUNTIME):
 	flock $@.lock sh -c 'test -e $@ || { printf "#include \"%s\"\n" $(RUNTIME_SOURCES) | \
-		$(CXX) $(ENGINE_FLAGS) -O1 -x c++ -c - -o $@.o && $(AR) rcs $@.new $@.o && mv $@.new $@; }'
+		$(CXX) $(ENGINE_FLAGS) $(if $(TRACE),-O1,-O0) -x c++ -c - -o $@.o && $(AR) rcs $@.new $@.o && mv $@.new $@; }'

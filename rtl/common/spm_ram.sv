@@ -27,6 +27,15 @@ module spm_ram #(
 
   (* no_rw_check *) logic [WordBits-1:0] words[Words];
 
+  // As no collision counts, a lane may be stored at once. Verilator would otherwise test a flag for
+  // every lane in every cycle. Synthesis finds a RAM only in the delayed form.
+`ifdef VERILATOR
+  `define SPM_RAM_STORE(target, value) target = value
+  /* verilator lint_off BLKSEQ */
+`else
+  `define SPM_RAM_STORE(target, value) target <= value
+`endif
+
   always @(posedge clk_i) begin
     if (a_enable_i) begin
       if (a_write_i == '0) begin
@@ -34,7 +43,7 @@ module spm_ram #(
       end else begin
         for (int lane = 0; lane < Lanes; lane++) begin
           if (a_write_i[lane]) begin
-            words[a_address_i][lane*LaneBits+:LaneBits] <= a_data_i[lane*LaneBits+:LaneBits];
+            `SPM_RAM_STORE(words[a_address_i][lane*LaneBits+:LaneBits], a_data_i[lane*LaneBits+:LaneBits]);
           end
         end
       end
@@ -48,11 +57,14 @@ module spm_ram #(
       end else begin
         for (int lane = 0; lane < Lanes; lane++) begin
           if (b_write_i[lane]) begin
-            words[b_address_i][lane*LaneBits+:LaneBits] <= b_data_i[lane*LaneBits+:LaneBits];
+            `SPM_RAM_STORE(words[b_address_i][lane*LaneBits+:LaneBits], b_data_i[lane*LaneBits+:LaneBits]);
           end
         end
       end
     end
   end
+
+  /* verilator lint_on BLKSEQ */
+  `undef SPM_RAM_STORE
 
 endmodule
