@@ -102,10 +102,10 @@ module spm_subsystem
 
   // The DMA's probe of the block map, and its port on the SRAM.
   address_t probe_ram_address, probe_address, dma_read_offset, dma_write_offset;
-  logic probe_read, probe_spoiled, probe_outdated, probe_hit, probe_write, probe_use, dma_read;
-  way_t probe_hit_way, probe_victim, probe_way, probe_write_way;
+  logic probe_read, probe_spoiled, probe_outdated, probe_write, probe_use, dma_read;
+  way_t probe_victim, probe_way, probe_write_way;
   line_t probe_found, probe_line;
-  logic [Ways-1:0] probe_candidates;
+  logic [Ways-1:0] probe_hits, probe_valid, probe_dirty, probe_candidates;
   logic [BeatBytes-1:0] dma_write;
   logic [8*BeatBytes-1:0] dma_read_data, dma_write_data;
 
@@ -194,8 +194,9 @@ module spm_subsystem
       .probe_address_i    (probe_address),
       .probe_spoiled_o    (probe_spoiled),
       .probe_outdated_o   (probe_outdated),
-      .probe_hit_o        (probe_hit),
-      .probe_hit_way_o    (probe_hit_way),
+      .probe_hits_o       (probe_hits),
+      .probe_valid_o      (probe_valid),
+      .probe_dirty_o      (probe_dirty),
       .probe_candidates_i (probe_candidates),
       .probe_victim_o     (probe_victim),
       .probe_way_i        (probe_way),
@@ -334,8 +335,9 @@ module spm_subsystem
       .map_address_o      (probe_address),
       .map_spoiled_i      (probe_spoiled),
       .map_outdated_i     (probe_outdated),
-      .map_hit_i          (probe_hit),
-      .map_hit_way_i      (probe_hit_way),
+      .map_hits_i         (probe_hits),
+      .map_valid_i        (probe_valid),
+      .map_dirty_i        (probe_dirty),
       .map_candidates_o   (probe_candidates),
       .map_victim_i       (probe_victim),
       .map_way_o          (probe_way),

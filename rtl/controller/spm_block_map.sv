@@ -29,8 +29,9 @@ module spm_block_map
     input  address_t            probe_address_i,      // held for a cycle after a write
     output logic                probe_spoiled_o,      // what was read is not to be trusted
     output logic                probe_outdated_o,     // it is, but the core is changing it
-    output logic                probe_hit_o,
-    output way_t                probe_hit_way_o,
+    output logic     [Ways-1:0] probe_hits_o,
+    output logic     [Ways-1:0] probe_valid_o,
+    output logic     [Ways-1:0] probe_dirty_o,
     input  logic     [Ways-1:0] probe_candidates_i,
     output way_t                probe_victim_o,       // an empty candidate, or else the oldest
     input  way_t                probe_way_i,
@@ -122,8 +123,7 @@ module spm_block_map
   always_comb begin
     automatic logic [Ways-1:0] oldest = probe_candidates_i;
 
-    probe_hit_o = 1'b0;
-    probe_hit_way_o = '0;
+    {probe_hits_o, probe_valid_o, probe_dirty_o} = '0;
     probe_victim_o = '0;
     if (probe_looks_q) begin
       for (int higher = 1; higher < Ways; higher++) begin
@@ -136,11 +136,12 @@ module spm_block_map
         if (oldest[way]) probe_victim_o |= way_t'(way);
       end
       for (int way = Ways - 1; way >= 0; way--) begin
-        if (!probe_entries[way].valid) begin
-          if (probe_candidates_i[way]) probe_victim_o = way_t'(way);
-        end else if (probe_entries[way].tag == tag_t'(probe_address_i / WayBytes)) begin
-          probe_hit_o = 1'b1;
-          probe_hit_way_o |= way_t'(way);
+        probe_dirty_o[way] = probe_entries[way].dirty;
+        if (probe_entries[way].valid) begin
+          probe_valid_o[way] = 1'b1;
+          probe_hits_o[way]  = probe_entries[way].tag == tag_t'(probe_address_i / WayBytes);
+        end else if (probe_candidates_i[way]) begin
+          probe_victim_o = way_t'(way);
         end
       end
     end

@@ -48,8 +48,9 @@ module spm_sequencer
     output address_t            map_ram_address_o,
     input  logic                map_spoiled_i,
     input  logic                map_outdated_i,
-    input  logic                map_hit_i,
-    input  way_t                map_hit_way_i,
+    input  logic     [Ways-1:0] map_hits_i,
+    input  logic     [Ways-1:0] map_valid_i,
+    input  logic     [Ways-1:0] map_dirty_i,
     output logic     [Ways-1:0] map_candidates_o,
     input  way_t                map_victim_i,
     output way_t                map_way_o,
@@ -74,7 +75,6 @@ module spm_sequencer
 
   localparam int unsigned BlockBytes = Geometry.block_bytes;
   localparam int unsigned SpanBytes = Geometry.span_bytes;
-  localparam int unsigned WayBits = index_bits(Ways);
 
   // Starting at the critical word takes a second burst. A short block gains too little for that
   // when other reads compete for memory.
@@ -143,17 +143,31 @@ module spm_sequencer
       .managed_o  (managed)
   );
 
-  logic by_way, stuck, cannot_fill;
+  // The tag comparison comes late in the cycle, so the verdict is formed from masks of ways, and not
+  // from the line in the chosen way.
+  logic by_way, cannot_fill;
+  logic [Ways-1:0] stuck_ways, found_ways;
+  way_t named_way;
 
-  assign stuck = map_line_i.dirty && writes_full_i;
+  assign stuck_ways = writes_full_i ? map_dirty_i : '0;
   assign cannot_fill = map_candidates_o == '0 || overlaps_i;
   assign fills = job_o == JobMiss || job_o == JobPrefetch;
   assign uses_map = job_o != JobUncached && job_o != JobTransfer;
   assign by_way = job_o == JobDiscard || (job_o == JobVisit && visit_by_way_i);
   assign map_candidates_o = ~pending_ways_i & Ways'(32'hffff_ffff << direct_ways_i);
-  assign map_way_o = fills ? map_victim_i : !by_way ? map_hit_way_i : way_t'(unit_offset(
-      address_o, Geometry.size_bytes
-  ) / Geometry.way_bytes);
+  assign named_way = way_t'(unit_offset(address_o, Geometry.size_bytes) / Geometry.way_bytes);
+  assign found_ways = by_way ? map_valid_i & Ways'(1) << named_way : map_hits_i;
+
+  always_comb begin
+    map_way_o = '0;
+    if (evaluates_o) begin
+      for (int way = 0; way < Ways; way++) begin
+        if (map_hits_i[way]) map_way_o |= way_t'(way);
+      end
+      if (by_way) map_way_o = named_way;
+      if (fills) map_way_o = map_victim_i;
+    end
+  end
 
   always_comb begin
     skips_o = 1'b0;
@@ -161,17 +175,17 @@ module spm_sequencer
     if (evaluates_o && !(uses_map && map_spoiled_i)) begin
       case (job_o)
         JobMiss: begin
-          skips_o = map_hit_i;
-          blocked = cannot_fill || !slot_free_i || stuck;
+          skips_o = map_hits_i != '0;
+          blocked = cannot_fill || !slot_free_i || stuck_ways[32'(map_victim_i)%Ways];
         end
-        JobPrefetch: skips_o = map_hit_i || cannot_fill || !managed;
+        JobPrefetch: skips_o = map_hits_i != '0 || cannot_fill || !managed;
         JobVisit: begin
-          skips_o = by_way ? !map_line_i.valid : !map_hit_i;
-          blocked = pending_ways_i[WayBits'(map_way_o)] || stuck;
+          skips_o = found_ways == '0;
+          blocked = (found_ways & (pending_ways_i | stuck_ways)) != '0;
         end
         JobProbe: begin
-          skips_o = !map_hit_i || !(piece_i.outbound || map_line_i.dirty);
-          blocked = pending_ways_i[WayBits'(map_way_o)] || stuck;
+          skips_o = (map_hits_i & (piece_i.outbound ? '1 : map_dirty_i)) == '0;
+          blocked = (map_hits_i & (pending_ways_i | stuck_ways)) != '0;
         end
         JobUncached: blocked = demand_write_i ? writes_full_i : overlaps_i;
         JobTransfer: blocked = piece_i.outbound ? writes_full_i : overlaps_i;

@@ -16,16 +16,21 @@ module spm_counters
     input logic [        12:0] copy_bytes_i
 );
 
+  // RegCounter is aligned to these, so the offset's low bits are the index.
+  localparam int unsigned Slots = 2 ** $clog2(Counters);
+
   logic [CounterBits-1:0] counts_q[Counters];
   logic unused_write;
 
   assign unused_write = ^{register_i.write, register_i.data};
 
   always_comb begin
-    automatic int unsigned index = (32'(register_i.offset) - 32'(RegCounter)) / 8;
+    automatic int unsigned index = 32'(register_i.offset) / 8 % Slots;
 
     register_o = '0;
-    if (register_i.read && index < Counters) begin
+    if (register_i.read && same_unit(
+            32'(register_i.offset), 32'(RegCounter), 8 * Slots
+        ) && index < Counters) begin
       register_o.data = 32'(64'(counts_q[index]) >> (register_i.offset[2] ? 32 : 0));
     end
   end
