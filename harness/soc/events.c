@@ -6,6 +6,8 @@ enum {
     OPCODE_MASK = 0x5f, /* takes OP and OP-IMM for the same */
     OPCODE_ARITHMETIC = 0x13,
     SEMIHOSTING_PREFIX = 0x01f01013, /* slli x0, x0, 0x1f */
+    MTVEC_VECTORED = 0x01,
+    MTVEC_DROPPED_BITS = 0xfc,
     STORE_CYCLES = 2
 };
 
@@ -70,7 +72,9 @@ static bool is_semihosting_call(struct soc *soc, const struct trap *trap)
 static void check_trap(struct soc *soc)
 {
     struct trap trap = {probe(soc, SOC_TRAP_CAUSE), probe(soc, SOC_TRAP_VALUE), site(soc)};
-    bool loops = !(trap.cause & TRAP_INTERRUPT) && trap.site.pc == (probe(soc, SOC_MTVEC) & ~3U);
+    uint32_t mtvec = probe(soc, SOC_MTVEC);
+    bool interrupt = trap.cause & TRAP_INTERRUPT;
+    bool loops = !interrupt && trap.site.pc == (mtvec & ~3U);
 
     if (is_semihosting_call(soc, &trap)) {
         soc_stop(soc, SPMKIT_TRAPPED,
@@ -78,6 +82,10 @@ static void check_trap(struct soc *soc)
     } else if (loops || !probe(soc, SOC_HAS_HANDLER)) {
         fault_trap(soc->options.program, soc->options.engine.config, &trap, &soc->message);
         stop_with_message(soc, SPMKIT_TRAPPED);
+    } else if ((mtvec & MTVEC_DROPPED_BITS) || (interrupt && !(mtvec & MTVEC_VECTORED))) {
+        soc_stop(soc, SPMKIT_TRAPPED,
+                 "Ibex takes only a vectored mtvec on a 256-byte boundary, and would miss the "
+                 "handler of a trap");
     }
 }
 

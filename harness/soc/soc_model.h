@@ -37,7 +37,7 @@ enum soc_probe {
     SOC_ASLEEP,
     SOC_INTERRUPTS_ENABLED,
     SOC_CONSOLE_BYTE,
-    SOC_MTVEC
+    SOC_MTVEC /* as the program wrote it */
 };
 
 enum {

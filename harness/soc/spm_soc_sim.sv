@@ -161,7 +161,7 @@ module spm_soc_sim
   localparam logic [31:0] JumpToItself = 32'h0000_006f;
   localparam logic [4:0] StackPointer = 5'd2;
 
-  logic [31:0] instruction, address;
+  logic [31:0] instruction, address, written_mtvec_q;
   logic granted, has_handler_q, watched_store_q, watched_store_done_q;
 
   assign instruction = `IBEX.instr_rdata_id;
@@ -176,6 +176,7 @@ module spm_soc_sim
 
   always_ff @(posedge clk_i) begin
     has_handler_q <= run_q && (has_handler_q || (`CSRS.mtvec_en && !`IBEX.csr_mtvec_init));
+    if (`CSRS.mtvec_en) written_mtvec_q <= `CSRS.csr_wdata_int;
     if (granted) watched_store_q <= u_soc.request.we && address - watched_address < 8;
     watched_store_done_q <= run_q && watched_store_q && u_soc.rvalid;
   end
@@ -229,7 +230,7 @@ module spm_soc_sim
       11: return 32'(asleep_o);
       12: return 32'(`IBEX.csr_mstatus_mie);
       13: return 32'(u_soc.u_devices.uart_tx_data_o);
-      14: return `IBEX.csr_mtvec;
+      14: return written_mtvec_q;
       default: return '0;
     endcase
   endfunction

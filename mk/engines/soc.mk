@@ -1,5 +1,7 @@
 TOP := spm_soc_sim
-VERILOG := -DSYNTHESIS rtl/soc/ibex.vlt harness/soc/spm_soc_sim.vlt -f rtl/spm_subsystem.f \
+# Without assertions: the `rtl` engine checks the subsystem, and Ibex is not ours to check.
+VERILOG := --no-assert -DSYNTHESIS \
+	rtl/soc/ibex.vlt harness/soc/spm_soc_sim.vlt -f rtl/spm_subsystem.f \
 	-F build/ibex/ibex.f -f rtl/soc/spm_soc.f harness/soc/spm_soc_sim.sv
 BRIDGE := harness/soc/soc_model.cpp
 

@@ -175,6 +175,8 @@ TEST tells_why_a_program_stops(void)
         {"int main(void) { for (volatile int i = 0;; i++) {} }", "", 124, "cycle"},
         {"int main(void) { __asm__(\".option norvc; slli x0, x0, 31; ebreak; srai x0, x0, 7\"); }",
          "", 125, "no semihosting"},
+        {"int main(void) { __asm__(\"csrw mtvec, %0; ecall\" : : \"r\"(0x80000004)); }", "", 125,
+         "256-byte boundary"},
         {"volatile long long tohost; void _start(void) { tohost = 9 << 1 | 1; for (;;) {} }",
          "-nostartfiles -mno-relax", 9, ""},
     };
