@@ -13,6 +13,10 @@ struct access {
     uint32_t pc;         /* of the instruction, for model-only predictors and for messages */
     uint8_t byte_enable; /* not 0 */
     bool write;
+
+    /* A promise, which may always be 0: in this many cycles after the response,
+     * no request is for this granule of the lookaside. */
+    uint8_t away_cycles;
 };
 
 struct response {

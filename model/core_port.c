@@ -114,7 +114,7 @@ static struct response access_managed(struct subsystem *spm, const struct access
     if (spm->prefetcher.markov.watches) {
         markov_observe(spm, set->address, cycle);
     }
-    if (set->ready_cycle <= cycle + 2) {
+    if (set->ready_cycle <= cycle + 2 + access->away_cycles) {
         look_aside(spm, access->address, offset, set->dirty);
     }
     return serve(spm, access, offset, cycle);

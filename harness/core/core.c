@@ -169,7 +169,11 @@ static bool poke(struct machine *machine, uint32_t address, const void *bytes, s
 
 static void forget_code(struct machine *machine)
 {
-    blocks_flush(&core_of(machine)->blocks);
+    struct core *core = core_of(machine);
+
+    /* An entry may rest on a promise about the next instruction. */
+    lookaside_drop_all(&core->engine->lookaside);
+    blocks_flush(&core->blocks);
 }
 
 static uint32_t read_register(const struct machine *machine, unsigned number)

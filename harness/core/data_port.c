@@ -10,6 +10,7 @@ struct transfer {
     uint32_t size_bytes;
     uint32_t data;
     bool write;
+    uint8_t away_cycles; /* see struct access */
 };
 
 enum result {
@@ -71,7 +72,7 @@ static inline bool shares_granule_with_tohost(const struct core *core, uint32_t 
 
 /* One transaction on the bus: the part of a transfer that lies in one word. */
 static inline enum result transact(struct core *core, uint32_t address, uint32_t size_bytes,
-                                   bool write, uint32_t *data)
+                                   bool write, uint8_t away_cycles, uint32_t *data)
 {
     unsigned shift = address % 4 * 8;
     struct access access = {
@@ -81,6 +82,7 @@ static inline enum result transact(struct core *core, uint32_t address, uint32_t
         .pc = core->pc,
         .byte_enable = (uint8_t)(((1U << size_bytes) - 1) << address % 4),
         .write = write,
+        .away_cycles = away_cycles,
     };
     bool device = devices_claim(core->devices, address);
     struct response response = device ? devices_access(core->devices, &access)
@@ -103,18 +105,19 @@ static inline enum result transact(struct core *core, uint32_t address, uint32_t
 }
 
 /* For a transfer that crosses a word. After an error, its address is that of the failed part. */
-__attribute__((noinline)) static enum result transact_twice(struct core *core, struct transfer *transfer)
+__attribute__((noinline)) static enum result transact_twice(struct core *core,
+                                                            struct transfer *transfer)
 {
     uint32_t low_bytes = 4 - transfer->address % 4;
     uint32_t high_data = transfer->data >> 8 * low_bytes;
     enum result low =
-        transact(core, transfer->address, low_bytes, transfer->write, &transfer->data);
+        transact(core, transfer->address, low_bytes, transfer->write, 0, &transfer->data);
 
     /* Ibex goes on to the second part even if the first fails, and traps at its response. */
     core->cycle += low == RESULT_ERROR;
 
     enum result high = transact(core, transfer->address + low_bytes,
-                                transfer->size_bytes - low_bytes, transfer->write, &high_data);
+                                transfer->size_bytes - low_bytes, transfer->write, 0, &high_data);
 
     if (low == RESULT_ERROR) {
         core->cycle -= high != RESULT_ERROR;
@@ -135,11 +138,12 @@ static inline enum result transact_all(struct core *core, struct transfer *trans
         return transact_twice(core, transfer);
     }
     return transact(core, transfer->address, transfer->size_bytes, transfer->write,
-                    &transfer->data);
+                    transfer->away_cycles, &transfer->data);
 }
 
 /* The threaded loop leaves the lookaside alone while accesses are observed. */
-__attribute__((noinline, flatten)) static enum result transact_observed(struct core *core, struct transfer *transfer)
+__attribute__((noinline, flatten)) static enum result transact_observed(struct core *core,
+                                                                        struct transfer *transfer)
 {
     uint64_t stall_cycles = core->stall_cycles;
     spmkit_access access = {
@@ -183,13 +187,31 @@ static inline bool finish(struct core *core, const struct op *op, enum result re
     return result == RESULT_DONE;
 }
 
+/* With this promise, a block whose last beats are still landing can enter the lookaside at once.
+ * It looks one op ahead, and has no branches, which the host would predict badly. */
+static inline uint8_t away_cycles(const struct core *core, const struct op *op, uint32_t address)
+{
+    const struct op *next = op + 1;
+    uint32_t granule_bytes = 1U << core->engine->lookaside.granule_bits;
+    uint32_t next_address = core->x[next->rs1] + next->immediate;
+    bool computes = (next->kind < OP_LB) | ((next->kind > OP_SW) & (next->kind < OP_CONTINUE));
+    bool accesses = (next->kind >= OP_LB) & (next->kind <= OP_SW);
+    bool elsewhere = (next->rs1 != op->rd) & ((next_address ^ address) >= granule_bytes) &
+                     (((next_address + 3) ^ address) >= granule_bytes);
+
+    return computes | (accesses & elsewhere);
+}
+
 static inline struct transfer transfer_of(const struct core *core, const struct op *op)
 {
     static const uint8_t sizes[OP_KINDS] = {[OP_LB] = 1,  [OP_LH] = 2, [OP_LW] = 4, [OP_LBU] = 1,
                                             [OP_LHU] = 2, [OP_SB] = 1, [OP_SH] = 2, [OP_SW] = 4};
 
+    uint32_t address = core->x[op->rs1] + op->immediate;
+
     return (struct transfer){
-        .address = core->x[op->rs1] + op->immediate,
+        .address = address,
+        .away_cycles = away_cycles(core, op, address),
         .size_bytes = sizes[op->kind],
     };
 }
