@@ -53,8 +53,8 @@ struct spm_markov_loop {
     uint32_t distance_iterations; /* how far ahead of a tile its addresses are taken */
     uint32_t training_left;
     uint32_t timed_iterations;
-    uint32_t timed_cycles;
-    uint32_t start_cycle;
+    uint32_t timed_cycles, timed_misses;
+    uint32_t start_cycle, start_misses;
     uint32_t running_iterations; /* of the piece that is being timed */
 };
 

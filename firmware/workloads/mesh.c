@@ -78,7 +78,8 @@ static void gather_fluxes(const struct graph *graph, const struct cell *state, s
     const uint32_t *first = graph->first;
     const uint32_t *second = graph->second;
     const int32_t *conductance = graph->conductance;
-    SPM_MARKOV_FOR (loop, edge, 0, graph->edges, &state[second[edge]], &change[second[edge]]) {
+    SPM_MARKOV_FOR (loop, edge, 0, graph->edges, &first[edge], &second[edge], &conductance[edge],
+                    &state[second[edge]], &change[second[edge]]) {
         uint32_t from = first[edge];
         uint32_t to = second[edge];
         int32_t weight = conductance[edge];

@@ -135,7 +135,7 @@ static void add_forces(const struct system *system, struct spm_markov_loop *loop
     const uint32_t *list_start = system->list_start;
     const uint32_t *neighbour = system->neighbour;
     struct vector *force = system->force;
-    SPM_MARKOV_FOR (loop, i, 0, system->count, &position[i], &force[i]) {
+    SPM_MARKOV_FOR (loop, i, 0, system->count, &neighbour[list_start[i]], &position[i], &force[i]) {
         struct position here = position[i];
         struct vector total = {0, 0};
         for (uint32_t at = list_start[i], end = list_start[i + 1]; at < end; at++) {

@@ -64,7 +64,9 @@ static void update_speeds(struct basin basin, struct spm_markov_loop *loop)
 {
     const uint32_t side = basin.side;
     for (uint32_t row = side; row < side * (side - 1); row += side) {
-        SPM_MARKOV_FOR (loop, i, row + 1, row + side - 1, &basin.height[i + side]) {
+        SPM_MARKOV_FOR (loop, i, row + 1, row + side - 1, &basin.height[i + side],
+                        &basin.east_speed[i], &basin.north_speed[i], &basin.east_flux[i],
+                        &basin.north_flux[i]) {
             int32_t height = basin.height[i];
             basin.east_flux[i] = accelerate(&basin.east_speed[i], height, basin.height[i + 1]);
             basin.north_flux[i] = accelerate(&basin.north_speed[i], height, basin.height[i + side]);
