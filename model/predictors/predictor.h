@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum outcome {
+enum access_outcome {
     OUTCOME_HIT,
     OUTCOME_MISS,
     OUTCOME_FIRST_USE /* of a prefetched block, which may still be on its way */
@@ -25,7 +25,7 @@ struct observation {
     uint32_t size_bytes;
     uint32_t data; /* zero-extended; for a load, 0 until `on_loaded` */
     bool write;
-    enum outcome outcome;
+    enum access_outcome outcome;
 };
 
 /* The subsystem around the predictor. */

@@ -50,6 +50,9 @@ void compare_save_html(const struct standings *standings, const char *path)
     add_printed(&page, "p", standings, compare_print_heading);
     if (comparison->contest_count > 1) {
         page_table(&page, summary_table(standings));
+        if (standings->best_cache) {
+            page_table(&page, best_cache_table(standings));
+        }
     }
     for (size_t program = 0; program < comparison->contest_count; program++) {
         const struct contest *contest = &comparison->contests[program];

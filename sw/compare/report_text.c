@@ -91,6 +91,9 @@ void compare_print(const struct standings *standings, FILE *file)
         print_table(traffic_table(standings, comparison->contests), file);
     } else {
         print_table(summary_table(standings), file);
+        if (standings->best_cache) {
+            print_table(best_cache_table(standings), file);
+        }
     }
     compare_print_conclusion(standings, file);
 }

@@ -176,3 +176,26 @@ struct table summary_table(const struct standings *standings)
     add_storage(&table, standings, false);
     return table;
 }
+
+struct table best_cache_table(const struct standings *standings)
+{
+    static const char *const headings[] = {"block", "best cache with", "tags", "predictor", NULL};
+    const struct comparison *comparison = standings->comparison;
+    struct table table = {0};
+
+    add_headings(&table, headings);
+    for (size_t program = 0; program < comparison->contest_count; program++) {
+        const struct contest *contest = &comparison->contests[program];
+        const struct variant *best = standings_variant(standings, contest, standings->best_cache);
+        spmkit_storage storage = spmkit_config_storage(best->config);
+
+        table_row(&table, program_name(contest->program).text);
+        if (result_counts(standings_result(standings, contest, standings->best_cache))) {
+            table_cell(&table, block_size(best->config).text);
+            table_cell(&table, best->name);
+            table_cell(&table, format_size(storage.tag_bytes).text);
+            table_cell(&table, format_size(storage.predictor_bytes).text);
+        }
+    }
+    return table;
+}

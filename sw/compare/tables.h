@@ -12,4 +12,7 @@ struct table traffic_table(const struct standings *standings, const struct conte
 /* All programs: a column for each entrant. */
 struct table summary_table(const struct standings *standings);
 
+/* All programs: a row for the best cache of each. There must have been a search for it. */
+struct table best_cache_table(const struct standings *standings);
+
 #endif

@@ -79,17 +79,31 @@ TEST gives_the_figures_of_separate_runs(void)
 
 TEST no_cache_is_faster_than_the_best(const char *program)
 {
+    static const char *const prefetchers[] = {"next_line=0", "next_line=1", "model=stride"};
     json_t *best = json_at(variants(program), "best cache");
 
     for (int block = 32; block <= 1024; block *= 2) {
-        for (int next_line = 0; next_line <= 1; next_line++) {
-            const char *options = formatted(
-                "--config cache --set spm.block=%d --set prefetch.next_line=%d", block, next_line);
+        for (size_t kind = 0; kind < sizeof prefetchers / sizeof *prefetchers; kind++) {
+            const char *options = formatted("--config cache --set spm.block=%d --set prefetch.%s",
+                                            block, prefetchers[kind]);
 
             ASSERT_LTE(number_at(best, "cycles"), run_cycles(options, program) + 1500);
         }
     }
     ASSERT_EQ(0, number_at(best, "config/markov.scheme"));
+    PASS();
+}
+
+TEST a_long_stride_goes_to_the_stride_prefetcher(void)
+{
+    json_t *best = json_at(variants(formatted("--set spm.size=4K %s", sparse)), "best cache");
+
+    ASSERT_STR_EQ("stride", string_at(best, "config/prefetch.model"));
+    ASSERT(json_is_true(json_at(best, "model_only")));
+    ASSERT_GT(number_at(best, "predictor_bytes"), 0);
+    ASSERT_CONTAINS(last.out, "a stride prefetcher (model only)");
+    compare(formatted("--set spm.size=4K %s %s", sparse, sparse));
+    ASSERT_CONTAINS(last.out, "a stride prefetcher (model only)");
     PASS();
 }
 
@@ -200,6 +214,7 @@ int main(int argc, char **argv)
     RUN_TEST(gives_the_figures_of_separate_runs);
     RUN_TEST1(no_cache_is_faster_than_the_best, dense);
     RUN_TEST1(no_cache_is_faster_than_the_best, sparse);
+    RUN_TEST(a_long_stride_goes_to_the_stride_prefetcher);
     RUN_TEST(a_chosen_block_moves_the_schemes_and_their_control);
     RUN_TEST(a_scheme_of_the_users_own_joins_the_others);
     RUN_TEST(blocks_shrink_to_fit_a_small_sram);
