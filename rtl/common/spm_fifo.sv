@@ -18,24 +18,33 @@ module spm_fifo #(
   localparam int unsigned IndexBits = $clog2(Depth);
 
   logic [$bits(item_t)-1:0] items[Depth];
-  logic [IndexBits:0] pushed_q, popped_q;
+  logic [IndexBits-1:0] tail_q, head_q;
 
-  assign empty_o = pushed_q == popped_q;
-  assign full_o  = (pushed_q ^ popped_q) == (IndexBits + 1)'(Depth);
-  assign head_o  = items[popped_q[IndexBits-1:0]];
+  always_comb begin
+    head_o = 'x;
+    if (!empty_o) head_o = items[head_q];
+  end
 
   always_ff @(posedge clk_i) begin
     if (push_i) begin
-      items[pushed_q[IndexBits-1:0]] <= item_i;
+      items[tail_q] <= item_i;
     end
   end
 
   always_ff @(posedge clk_i) begin
-    if (push_i) pushed_q <= pushed_q + 1'b1;
-    if (pop_i) popped_q <= popped_q + 1'b1;
+    if (push_i || pop_i) begin
+      if (push_i != pop_i) begin
+        full_o  <= push_i && tail_q + 1'b1 == head_q;
+        empty_o <= pop_i && head_q + 1'b1 == tail_q;
+      end
+      if (push_i) tail_q <= tail_q + 1'b1;
+      if (pop_i) head_q <= head_q + 1'b1;
+    end
     if (!rst_ni) begin
-      pushed_q <= '0;
-      popped_q <= '0;
+      tail_q  <= '0;
+      head_q  <= '0;
+      full_o  <= 1'b0;
+      empty_o <= 1'b1;
     end
   end
 

@@ -31,23 +31,26 @@ module spm_maintenance
 
   localparam int unsigned BlockBytes = Geometry.block_bytes;
 
-  address_t range_address_q, range_bytes_q, range_last_q, last_visit_q, range_last;
+  address_t range_address_q, range_bytes_q, range_last_q, last_visit_q;
   logic clean_q, invalidate_q, all_q;
-  logic splits, commands, all, wraps, touched, covered, starts, ends;
+  logic splits, commands, starts, ends;
 
-  assign splits = register_i.write && register_i.offset == RegDirectWays;
-  assign commands = register_i.write && register_i.offset == RegRangeCommand;
-  assign all = (register_i.data & RangeAll) != '0;
-  assign {wraps, range_last} = 33'(range_address_q) + 33'(32'(range_bytes_q - 1));
-
-  assign starts = !busy_o && (commands || (splits && copies_idle_i && !register_o.error));
-  assign ends = busy_o && !visit_o && writes_idle_i;
   assign quiet_o = !starts;
 
   always_comb begin
     register_o = '0;
-    register_o.error = splits && register_i.data >= Geometry.ways;
-    register_o.stall = (commands || splits) && !register_o.error && !ends;
+    splits = 'x;
+    commands = 'x;
+    starts = 1'b0;
+    ends = 'x;
+    if (register_i.write) begin
+      splits = register_i.offset == RegDirectWays;
+      commands = register_i.offset == RegRangeCommand;
+      register_o.error = splits && register_i.data >= Geometry.ways;
+      starts = !busy_o && (commands || (splits && copies_idle_i && !register_o.error));
+      ends = busy_o && !visit_o && writes_idle_i;
+      register_o.stall = (commands || splits) && !register_o.error && !ends;
+    end
     if (register_i.read) begin
       case (register_i.offset)
         RegDirectWays:   register_o.data = 32'(direct_ways_o);
@@ -58,14 +61,20 @@ module spm_maintenance
     end
   end
 
-  assign touched = all_q || (found_i >= unit_first(
-      range_address_q, BlockBytes
-  ) && found_i <= range_last_q);
-  assign covered = all_q || (found_i >= range_address_q && unit_last(
-      found_i, BlockBytes
-  ) <= range_last_q);
-  assign clean_o = touched && (clean_q || (invalidate_q && !covered));
-  assign drop_o = touched && invalidate_q;
+  always_comb begin
+    automatic logic touched = 1'b1, covered = 1'b1;
+
+    clean_o = 'x;
+    drop_o  = 'x;
+    if (busy_o) begin
+      if (!all_q) begin
+        touched = found_i >= unit_first(range_address_q, BlockBytes) && found_i <= range_last_q;
+        covered = found_i >= range_address_q && unit_last(found_i, BlockBytes) <= range_last_q;
+      end
+      clean_o = touched && (clean_q || (invalidate_q && !covered));
+      drop_o  = touched && invalidate_q;
+    end
+  end
 
   always_ff @(posedge clk_i) begin
     if (register_i.write) begin
@@ -73,10 +82,14 @@ module spm_maintenance
       if (register_i.offset == RegRangeBytes) range_bytes_q <= register_i.data;
 
       if (starts) begin
+        automatic logic all = (register_i.data & RangeAll) != '0;
+        automatic logic [32:0] reach = 33'(range_address_q) + 33'(32'(range_bytes_q - 1));
+        automatic address_t range_last = reach[32] ? '1 : 32'(reach);
+
         busy_o          <= 1'b1;
         visit_by_way_o  <= 1'b1;
         visit_address_o <= direct_ways_o * Geometry.way_bytes;
-        range_last_q    <= wraps ? '1 : range_last;
+        range_last_q    <= range_last;
         if (splits) begin
           {clean_q, invalidate_q, all_q} <= '1;
           direct_ways_o <= way_t'(register_i.data % Geometry.ways);
@@ -91,7 +104,7 @@ module spm_maintenance
           if (!all && range_bytes_q <= Geometry.size_bytes) begin
             visit_by_way_o  <= 1'b0;
             visit_address_o <= unit_first(range_address_q, BlockBytes);
-            last_visit_q    <= wraps ? '1 : range_last;
+            last_visit_q    <= range_last;
           end
         end
       end

@@ -33,6 +33,7 @@ module spm_sram
   logic [8*BeatBytes-1:0] core_beats [Ways];
   logic [8*BeatBytes-1:0] dma_beats  [Ways];
   logic [  BeatBytes-1:0] core_lanes;
+  logic [Ways-1:0] dma_ways;
   logic [WayBits-1:0] dma_way, read_way_q;
   address_t core_lane, dma_offset;
 
@@ -40,8 +41,17 @@ module spm_sram
   assign core_lanes = BeatBytes'(core_byte_enable_i) << core_lane;
   assign core_data_o = 32'(core_beats[32'(core_way_i)%Ways] >> (8 * core_lane));
 
-  assign dma_offset = dma_read_i ? dma_read_offset_i : dma_write_offset_i;
-  assign dma_way = WayBits'(unit_offset(dma_offset, Geometry.size_bytes) / Geometry.way_bytes);
+  always_comb begin
+    dma_ways = '0;
+    dma_way = 'x;
+    dma_offset = 'x;
+    if (dma_read_i || dma_write_i != '0) begin
+      dma_offset = dma_read_i ? dma_read_offset_i : dma_write_offset_i;
+      dma_way = WayBits'(unit_offset(dma_offset, Geometry.size_bytes) / Geometry.way_bytes);
+      dma_ways = Ways'(1) << dma_way;
+    end
+  end
+
   assign dma_data_o = dma_beats[read_way_q];
 
   always_ff @(posedge clk_i) begin
@@ -59,7 +69,7 @@ module spm_sram
         .a_address_i(BeatBits'(core_ram_address_i / BeatBytes)),
         .a_data_i   ({BeatBytes / 4{core_data_i}}),
         .a_data_o   (core_beats[way]),
-        .b_enable_i ((dma_read_i || dma_write_i != '0) && dma_way == way),
+        .b_enable_i (dma_ways[way]),
         .b_write_i  (dma_write_i),
         .b_address_i(BeatBits'(dma_offset / BeatBytes)),
         .b_data_i   (dma_data_i),

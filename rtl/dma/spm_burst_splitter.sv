@@ -29,19 +29,27 @@ module spm_burst_splitter
   logic [7:0] id_q;
   logic [2:0] size_q;
   logic wraps_q, last_burst;
-  address_t address_q, offset, burst_last;
+  address_t address_q;
   address_t first_q, start_q, last_q;  // offsets in the span
 
-  assign offset = unit_offset(address_q, SpanBytes);
-  assign last_burst = same_unit(offset, last_q, BurstBytes);
-  assign burst_last = last_burst ? last_q : unit_last(offset, BurstBytes);
-  assign burst_o = '{
+  always_comb begin
+    last_burst = 'x;
+    burst_o = 'x;
+    if (valid_o) begin
+      automatic address_t offset = unit_offset(address_q, SpanBytes);
+      automatic address_t burst_last = unit_last(offset, BurstBytes);
+
+      last_burst = same_unit(offset, last_q, BurstBytes);
+      if (last_burst) burst_last = last_q;
+      burst_o = '{
           id: id_q,
           addr: address_q,
           len: 8'(burst_last / BeatBytes - offset / BeatBytes),
           size: size_q,
           cacheable: between(address_q, Geometry.cacheable_first, Geometry.cacheable_last)
       };
+    end
+  end
 
   always_ff @(posedge clk_i) begin
     if (load_i) begin

@@ -20,9 +20,8 @@ module spm_copy_queue
 
   copy_t copy_q;
   logic [31:0] started_q, finished_q;
-  logic starts, full, empty;
+  logic pushes, full, empty;
 
-  assign starts  = register_i.write && register_i.offset == RegDmaStart;
   assign valid_o = !empty;
   assign idle_o  = started_q == finished_q;
 
@@ -32,7 +31,7 @@ module spm_copy_queue
   ) u_copies (
       .clk_i,
       .rst_ni,
-      .push_i (starts && !full),
+      .push_i (pushes),
       .item_i (copy_q),
       .full_o (full),
       .pop_i  (taken_i),
@@ -42,8 +41,10 @@ module spm_copy_queue
 
   always_comb begin
     register_o = '0;
+    pushes = 1'b0;
     if (register_i.write) begin
-      register_o.stall = starts ? full :
+      pushes = register_i.offset == RegDmaStart && !full;
+      register_o.stall = register_i.offset == RegDmaStart ? full :
           register_i.offset == RegDmaWait && !idle_o && $signed(finished_q - register_i.data) < 0;
     end else if (register_i.read) begin
       case (register_i.offset)

@@ -71,20 +71,21 @@ module spm_copy_receiver
   assign address_o   = piece.first;
 
   always_comb begin
-    automatic address_t shift = unit_offset(-32'(piece.offset), BeatBytes);
-
     pause_o = 1'b0;
-    strobes = '0;
+    strobes = 'x;
     sram_write_o = '0;
-    sram_offset_o = '0;
-    sram_data_o = '0;
-    if (beat_i) begin
-      pause_o = unit_offset(piece.first, SpanBytes) / BeatBytes + 32'(received_q) ==
-          32'(piece.last) / BeatBytes;
-      strobes = BeatBytes
-          '(beat_strobes(received_q == '0, piece.first, pause_o, 32'(piece.last), BeatBytes));
-    end
+    sram_offset_o = 'x;
+    sram_data_o = 'x;
     if (beat_i || retires_o) begin
+      automatic address_t shift = unit_offset(-32'(piece.offset), BeatBytes);
+
+      strobes = '0;
+      if (beat_i) begin
+        pause_o = unit_offset(piece.first, SpanBytes) / BeatBytes + 32'(received_q) ==
+            32'(piece.last) / BeatBytes;
+        strobes = BeatBytes
+            '(beat_strobes(received_q == '0, piece.first, pause_o, 32'(piece.last), BeatBytes));
+      end
       sram_write_o  = BeatBytes'({strobes, carry_strobes_q} >> shift);
       sram_offset_o = 32'(piece.offset) - 1 + received_q * BeatBytes;
       sram_data_o   = (8 * BeatBytes)'({beat_data_i, carry_q} >> 8 * shift);

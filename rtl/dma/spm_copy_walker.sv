@@ -38,37 +38,47 @@ module spm_copy_walker
   } state_e;
 
   state_e state_q;
-  logic outbound_q, flying_outbound_q, oversized_q, allowed, ends_row;
+  logic outbound_q, flying_outbound_q, oversized_q, ends_row;
   logic [$clog2(SizeBytes):0] bytes_q;
   logic [31:0] rows_q, memory_stride_q, direct_stride_q;
   address_t memory_row_q, direct_row_q, row_last;
   address_t first_q, row_last_q, distance_q;  // from an address in memory to its SRAM offset
   logic [$clog2(Geometry.reads+Geometry.writes):0] flying_q;
 
+  function automatic logic fits_direct_ways();
+    address_t reach = unit_offset(direct_row_q, SizeBytes) + 32'(bytes_q);
+    logic in_window = same_unit(direct_row_q, Geometry.direct_base, SizeBytes);
+    return in_window && reach <= direct_ways_i * Geometry.way_bytes;
+  endfunction
+
   function automatic logic meets(address_t window, int unsigned window_bytes);
     return row_last >= window && memory_row_q <= unit_last(window, window_bytes);
   endfunction
 
   always_comb begin
-    automatic logic wraps = 1'b0;
+    automatic logic wraps = 'x;
 
-    row_last = '0;
-    allowed  = 1'b0;
-    if (state_q == Check) begin
-      {wraps, row_last} = 33'(memory_row_q) + 33'(bytes_q) - 1;
-      allowed = !oversized_q && !wraps && same_unit(direct_row_q, Geometry.direct_base, SizeBytes)
-          && unit_offset(direct_row_q, SizeBytes) + 32'(bytes_q) <=
-          direct_ways_i * Geometry.way_bytes && !meets(Geometry.direct_base, SizeBytes) &&
-          !meets(Geometry.register_base, RegisterWindowBytes);
-    end
-  end
+    row_last = 'x;
+    ends_row = 'x;
+    piece_o = 'x;
+    piece_valid_o = 1'b0;
+    refuses_o = 1'b0;
+    copy_taken_o = copy_valid_i;
+    copy_finished_o = 1'b0;
+    quiet_o = !copy_valid_i;
+    if (state_q != Idle) begin
+      copy_taken_o = 1'b0;
+      copy_finished_o = state_q == Abandon && flying_q == '0;
+      quiet_o = state_q != Check && !copy_finished_o;
+      if (state_q == Check) begin
+        {wraps, row_last} = 33'(memory_row_q) + 33'(bytes_q) - 1;
+        refuses_o = oversized_q || wraps || !fits_direct_ways() ||
+            meets(Geometry.direct_base, SizeBytes) ||
+            meets(Geometry.register_base, RegisterWindowBytes);
+      end
 
-  assign ends_row = same_unit(first_q, row_last_q, SpanBytes);
-  assign piece_valid_o = state_q == Offer && (flying_q == '0 || flying_outbound_q == outbound_q);
-
-  always_comb begin
-    piece_o = '0;
-    if (state_q == Offer) begin
+      ends_row = same_unit(first_q, row_last_q, SpanBytes);
+      piece_valid_o = state_q == Offer && (flying_q == '0 || flying_outbound_q == outbound_q);
       piece_o.outbound = outbound_q;
       piece_o.ends_copy = ends_row && rows_q == 1;
       piece_o.first = first_q;
@@ -77,14 +87,13 @@ module spm_copy_walker
       piece_o.offset =
           unit_offset(unit_first(first_q, Geometry.beat_bytes) + distance_q, SizeBytes);
     end
+    if (piece_retires_i) begin
+      copy_finished_o |= piece_ends_copy_i;
+      quiet_o &= !piece_ends_copy_i;
+    end
   end
 
-  assign copy_taken_o = state_q == Idle && copy_valid_i;
-  assign copy_finished_o = (piece_retires_i && piece_ends_copy_i) ||
-      (state_q == Abandon && flying_q == '0);
-  assign refuses_o = state_q == Check && !allowed;
   assign refused_address_o = outbound_q ? direct_row_q : memory_row_q;
-  assign quiet_o = !copy_taken_o && state_q != Check && !copy_finished_o;
 
   always_ff @(posedge clk_i) begin
     if (piece_taken_i != piece_retires_i) flying_q <= piece_taken_i ? flying_q + 1 : flying_q - 1;
@@ -107,7 +116,7 @@ module spm_copy_walker
       end
 
       Check: begin
-        state_q    <= allowed ? Offer : Abandon;
+        state_q    <= refuses_o ? Abandon : Offer;
         first_q    <= memory_row_q;
         row_last_q <= row_last;
         distance_q <= unit_offset(direct_row_q - memory_row_q, SizeBytes);

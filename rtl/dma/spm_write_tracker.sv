@@ -27,7 +27,7 @@ module spm_write_tracker
     input logic       axi_b_valid_i,
     input logic [1:0] axi_b_resp_i,
 
-    // The oldest write.
+    // The oldest write, in the cycle after a response.
     output logic     retires_o,
     output logic     fails_o,      // one of its bursts, now
     output write_e   kind_o,
@@ -50,11 +50,20 @@ module spm_write_tracker
 
   assign full_o = busy_q[next_q];
   assign empty_o = !busy_q[oldest_q];
-  assign retires_o = response_q && answered_q == last_burst_q[oldest_q];
-  assign kind_o = copy_q[oldest_q] ? WriteCopy : uncached_q[oldest_q] ? WriteUncached : WriteBack;
-  assign ends_copy_o = ends_copy_q[oldest_q];
-  assign address_o = address_q[oldest_q];
   assign quiet_o = !response_q;
+
+  always_comb begin
+    retires_o = 1'b0;
+    kind_o = write_e'('x);
+    ends_copy_o = 'x;
+    address_o = 'x;
+    if (response_q) begin
+      retires_o = answered_q == last_burst_q[oldest_q];
+      kind_o = copy_q[oldest_q] ? WriteCopy : uncached_q[oldest_q] ? WriteUncached : WriteBack;
+      ends_copy_o = ends_copy_q[oldest_q];
+      address_o = address_q[oldest_q];
+    end
+  end
 
   always_comb begin
     overlaps_o = 1'b0;
@@ -86,12 +95,12 @@ module spm_write_tracker
       ) / BurstBytes);
     end
 
-    if (retires_o) begin
-      oldest_q <= oldest_q + 1'b1;
-      busy_q[oldest_q] <= 1'b0;
-      answered_q <= '0;
-    end else if (response_q) begin
-      answered_q <= answered_q + 1'b1;
+    if (response_q) begin
+      answered_q <= retires_o ? '0 : answered_q + 1'b1;
+      if (retires_o) begin
+        oldest_q <= oldest_q + 1'b1;
+        busy_q[oldest_q] <= 1'b0;
+      end
     end
 
     if (!rst_ni) begin

@@ -36,14 +36,20 @@ module spm_writer
 
   logic [$clog2(SpanBytes/BeatBytes)+1:0] unread_q;
   logic staged_q;  // the RAM's output holds a word
-  logic copy_q, priming_q, first_beat_q, last_beat, moves;
+  logic copy_q, priming_q, first_beat_q, moves;
   logic [8*BeatBytes-1:0] carry_q;
   address_t next_q, last_q;  // offsets in the span
 
   assign busy_o = unread_q != '0 || staged_q || axi_w_valid_o;
-  assign moves = staged_q && (!axi_w_valid_o || axi_w_ready_i);
-  assign sram_read_o = unread_q != '0 && sram_free_i && (!staged_q || moves);
-  assign last_beat = same_unit(next_q, last_q, BeatBytes);
+
+  always_comb begin
+    moves = 1'b0;
+    sram_read_o = 1'b0;
+    if (busy_o) begin
+      moves = staged_q && (!axi_w_valid_o || axi_w_ready_i);
+      sram_read_o = unread_q != '0 && sram_free_i && (!staged_q || moves);
+    end
+  end
 
   always_ff @(posedge clk_i) begin
     if (load_i) begin
@@ -73,6 +79,8 @@ module spm_writer
         priming_q <= 1'b0;
         carry_q   <= sram_data_i;
         if (!priming_q) begin
+          automatic logic last_beat = same_unit(next_q, last_q, BeatBytes);
+
           axi_w_valid_o <= 1'b1;
           axi_w_data_o <= !copy_q ? sram_data_i :
               (8 * BeatBytes)'({sram_data_i, carry_q} >> 8 * unit_offset(

@@ -32,31 +32,35 @@ module spm_markov_streams
   block_t first_q[Streams], last_q[Streams], current_q[Streams], block;
   logic [Streams-1:0] known_q;
   logic [2:0] stream;
-  logic owned;
 
   assign block = block_t'(address_i >> BlockBits);
 
   always_comb begin
-    stream = '0;
-    owned  = 1'b0;
-    if (active_i) begin
-      if (registered_o == '0) begin
-        owned = 1'b1;
+    stream = 'x;
+    from_known_o = 'x;
+    from_o = 'x;
+    moves_o = 1'b0;
+    if (served_i && active_i) begin
+      automatic logic owned = registered_o == '0;
+
+      stream = '0;
+      if (owned) begin
         for (int shift = 16; shift < 32; shift += 3) stream ^= 3'(address_i >> shift);
       end else begin
         for (int i = Streams - 1; i >= 0; i--) begin
-          if (registered_o[i] && block >= first_q[i] && block <= last_q[i]) begin
-            owned  = 1'b1;
-            stream = 3'(i);
+          if (registered_o[i]) begin
+            if (block >= first_q[i] && block <= last_q[i]) begin
+              owned  = 1'b1;
+              stream = 3'(i);
+            end
           end
         end
       end
+      from_known_o = known_q[stream];
+      from_o = 32'(current_q[stream]) << BlockBits;
+      moves_o = owned && (!from_known_o || current_q[stream] != block);
     end
   end
-
-  assign from_known_o = known_q[stream];
-  assign from_o = 32'(current_q[stream]) << BlockBits;
-  assign moves_o = served_i && owned && (!from_known_o || current_q[stream] != block);
 
   always_ff @(posedge clk_i) begin
     if (moves_o) begin

@@ -62,7 +62,7 @@ module spm_markov_table
   state_e state_q;
   block_t from_q, to_q, distance;
   row_t stored, row_q, recorded, unused_row;
-  logic answers_q, in_reach_q, known_q, chosen;
+  logic answers_q, in_reach_q, known_q, chosen, row_enable, row_write;
   logic [1:0] rank_q;
   logic [RowBits-1:0] cleared_q, row_index;
   logic [14:0] bar_q, sum_q;  // the threshold and the weight so far, times 100
@@ -70,17 +70,26 @@ module spm_markov_table
   assign idle_o = state_q == Idle;
   assign learns_o = state_q == Record;
   assign distance = to_q - from_q;
-  assign row_index = idle_o ? RowBits'((job_i.learn ? job_i.from : job_i.to) >> BlockBits) :
-      RowBits'(learns_o ? from_q : to_q);
+
+  always_comb begin
+    row_enable = start_i;
+    row_write = 1'b0;
+    row_index = RowBits'((job_i.learn ? job_i.from : job_i.to) >> BlockBits);
+    if (!idle_o) begin
+      row_write  = state_q == Clear || learns_o;
+      row_enable = row_write || state_q == Fetch;
+      row_index  = state_q == Clear ? cleared_q : RowBits'(learns_o ? from_q : to_q);
+    end
+  end
 
   spm_ram #(
       .Words   (Rows),
       .LaneBits($bits(row_t))
   ) u_rows (
       .clk_i,
-      .a_enable_i (start_i || state_q == Fetch || state_q == Clear || learns_o),
-      .a_write_i  (state_q == Clear || learns_o),
-      .a_address_i(state_q == Clear ? cleared_q : row_index),
+      .a_enable_i (row_enable),
+      .a_write_i  (row_write),
+      .a_address_i(row_index),
       .a_data_i   (recorded),
       .a_data_o   (stored),
       .b_enable_i (1'b0),
@@ -127,7 +136,7 @@ module spm_markov_table
     automatic edge_t candidate = '0;
 
     chosen = 1'b0;
-    next_address_o = '0;
+    next_address_o = 'x;
     if (state_q == Answer) begin
       candidate = row_q.edges[rank_q];
       next_address_o = 32'(block_t'(to_q + block_t'($signed(candidate.distance)))) << BlockBits;

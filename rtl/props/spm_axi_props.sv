@@ -30,56 +30,44 @@ module spm_axi_props
 
   spm_channel_props #(
       .Name("AXI AR"),
-      .Bits($bits(axi_burst_t))
+      .DataBits($bits(axi_burst_t))
   ) u_ar (
-      .valid_i  (axi_ar_valid_o),
-      .ready_i  (axi_ar_ready_i),
-      .payload_i(axi_ar_o),
+      .valid_i(axi_ar_valid_o),
+      .ready_i(axi_ar_ready_i),
+      .data_i(axi_ar_o),
+      .control_i(1'b0),
       .*
   );
   spm_channel_props #(
       .Name("AXI AW"),
-      .Bits($bits(axi_burst_t))
+      .DataBits($bits(axi_burst_t))
   ) u_aw (
-      .valid_i  (axi_aw_valid_o),
-      .ready_i  (axi_aw_ready_i),
-      .payload_i(axi_aw_o),
+      .valid_i(axi_aw_valid_o),
+      .ready_i(axi_aw_ready_i),
+      .data_i(axi_aw_o),
+      .control_i(1'b0),
       .*
   );
   spm_channel_props #(
       .Name("AXI R"),
-      .Bits(8 * BeatBytes)
-  ) u_r_data (
-      .valid_i  (axi_r_valid_i),
-      .ready_i  (axi_r_ready_o),
-      .payload_i(axi_r_data_i),
-      .*
-  );
-  spm_channel_props #(
-      .Name("AXI R"),
-      .Bits(11)
-  ) u_r_control (
-      .valid_i  (axi_r_valid_i),
-      .ready_i  (axi_r_ready_o),
-      .payload_i({axi_r_id_i, axi_r_resp_i, axi_r_last_i}),
+      .DataBits(8 * BeatBytes),
+      .ControlBits(11)
+  ) u_r (
+      .valid_i(axi_r_valid_i),
+      .ready_i(axi_r_ready_o),
+      .data_i(axi_r_data_i),
+      .control_i({axi_r_id_i, axi_r_resp_i, axi_r_last_i}),
       .*
   );
   spm_channel_props #(
       .Name("AXI W"),
-      .Bits(8 * BeatBytes)
-  ) u_w_data (
-      .valid_i  (axi_w_valid_o),
-      .ready_i  (axi_w_ready_i),
-      .payload_i(axi_w_data_o),
-      .*
-  );
-  spm_channel_props #(
-      .Name("AXI W"),
-      .Bits(BeatBytes + 1)
-  ) u_w_control (
-      .valid_i  (axi_w_valid_o),
-      .ready_i  (axi_w_ready_i),
-      .payload_i({axi_w_strb_o, axi_w_last_o}),
+      .DataBits(8 * BeatBytes),
+      .ControlBits(BeatBytes + 1)
+  ) u_w (
+      .valid_i(axi_w_valid_o),
+      .ready_i(axi_w_ready_i),
+      .data_i(axi_w_data_o),
+      .control_i({axi_w_strb_o, axi_w_last_o}),
       .*
   );
 

@@ -15,24 +15,14 @@ module spm_obi_props (
 
   spm_channel_props #(
       .Name("OBI request"),
-      .Bits(64)
+      .DataBits(32),
+      .ControlBits(37)
   ) u_request (
-      .clk_i,
-      .rst_ni,
-      .valid_i  (obi_req_i),
-      .ready_i  (obi_gnt_o),
-      .payload_i({obi_addr_i, obi_we_i ? obi_wdata_i : 32'd0})
-  );
-
-  spm_channel_props #(
-      .Name("OBI request"),
-      .Bits(5)
-  ) u_control (
-      .clk_i,
-      .rst_ni,
-      .valid_i  (obi_req_i),
-      .ready_i  (obi_gnt_o),
-      .payload_i({obi_we_i, obi_be_i})
+      .valid_i(obi_req_i),
+      .ready_i(obi_gnt_o),
+      .data_i(obi_we_i ? obi_wdata_i : 32'd0),
+      .control_i({obi_addr_i, obi_we_i, obi_be_i}),
+      .*
   );
 
   always_ff @(posedge clk_i) begin

@@ -20,15 +20,10 @@ module spm_regs
 );
 
   logic [15:0] latency_cycles_q;
-  logic [3:0] errors_q, raised, kept;
+  logic [3:0] errors_q;
   address_t error_address_q;
 
   assign error_o = errors_q != '0;
-  assign raised = 4'((faults_i.write_back ? ErrorWriteBack : '0) |
-      (faults_i.copy_read ? ErrorCopyRead : '0) | (faults_i.copy_write ? ErrorCopyWrite : '0) |
-      (refused_i ? ErrorCopyRefused : '0));
-  assign kept = register_i.write && register_i.offset == RegError ?
-      errors_q & ~4'(register_i.data) : errors_q;
 
   always_comb begin
     register_o = '0;
@@ -50,7 +45,10 @@ module spm_regs
   end
 
   always_ff @(posedge clk_i) begin
+    automatic logic [3:0] kept = errors_q;
+
     if (register_i.write) begin
+      if (register_i.offset == RegError) kept &= ~4'(register_i.data);
       if (register_i.offset == RegLatencyCycles) latency_cycles_q <= 16'(register_i.data);
       if (register_i.offset == RegReadLimit) begin
         read_limit_o <= register_i.data == '0 ? 6'd1 :
@@ -58,9 +56,12 @@ module spm_regs
       end
     end
 
-    errors_q <= kept | raised;
-    if (raised != '0 && kept == '0) begin
-      error_address_q <= refused_i ? refused_address_i : faults_i.address;
+    errors_q <= kept;
+    if (faults_i.write_back || faults_i.copy_read || faults_i.copy_write || refused_i) begin
+      errors_q <= kept | 4'((faults_i.write_back ? ErrorWriteBack : '0) |
+          (faults_i.copy_read ? ErrorCopyRead : '0) | (faults_i.copy_write ? ErrorCopyWrite : '0) |
+          (refused_i ? ErrorCopyRefused : '0));
+      if (kept == '0) error_address_q <= refused_i ? refused_address_i : faults_i.address;
     end
 
     if (!rst_ni) begin
