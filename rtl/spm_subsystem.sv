@@ -95,7 +95,7 @@ module spm_subsystem
   logic [3:0] byte_enable;
   logic [31:0] data, sram_data, uncached_data;
   way_t sram_way, direct_ways;
-  logic map_ready, core_spoiled, core_writes;
+  logic core_decides, map_ready, core_spoiled, core_writes;
   logic [Ways-1:0] core_hits, core_prefetched, core_use, core_store, sram_write;
   logic [Ways-1:0] pending_ways, failed_ways;
   logic demand, demand_uncached, demand_found, demand_issued, uncached_done, uncached_failed;
@@ -148,6 +148,7 @@ module spm_subsystem
       .sram_write_o(sram_write),
       .sram_data_i(sram_data),
       .direct_ways_i(direct_ways),
+      .decides_o(core_decides),
       .map_ready_i(map_ready),
       .map_spoiled_i(core_spoiled),
       .map_hits_i(core_hits),
@@ -183,6 +184,7 @@ module spm_subsystem
       .core_enable_i      (ram_enable),
       .core_ram_address_i (ram_address),
       .core_address_i     (address),
+      .core_decides_i     (core_decides),
       .core_spoiled_o     (core_spoiled),
       .core_hits_o        (core_hits),
       .core_prefetched_o  (core_prefetched),
@@ -298,6 +300,7 @@ module spm_subsystem
       .read_limit_i       (read_limit),
       .events_o           (dma_events),
       .faults_o           (dma_faults),
+      .core_decides_i     (core_decides),
       .core_address_i     (address),
       .core_write_i       (write),
       .core_byte_enable_i (byte_enable),

@@ -57,7 +57,7 @@ class RtlEngine : public engine
     Backdoor backdoor;
 };
 
-inline void RtlEngine::tick()
+__attribute__((noinline)) void RtlEngine::tick()
 {
     serve_axi(top_, memory_.get(), cycle_);
     end_cycle(top_, waveform_, cycle_);

@@ -26,11 +26,12 @@ $(OUT).so: $(OUT)/fast.o $(OUT)/slow.o $(RUNTIME)
 	$(CXX) -shared -pthread -Wl,-Bsymbolic $^ $(if $(filter fst,$(TRACE)),-lz) $(LIBS) -o $(OUT)/engine.so
 	mv $(OUT)/engine.so $@
 
+# A look-up table is consulted in every cycle, where the logic that it replaces is mostly skipped.
 $(OUT)/Vtop.h:
 	mkdir -p $(OUT)
 	verilator --cc -O3 --x-assign fast --x-initial fast --assert -Wno-fatal --prefix Vtop \
 		--Mdir $(OUT) --output-split 0 --inline-mult 0 --top-module $(TOP) $(TRACE_FLAGS_$(TRACE)) \
-		$(if $(TRACE),,-DSPM_CLOCK_FALLS_BY_ITSELF) \
+		-fno-table $(if $(TRACE),,-DSPM_CLOCK_FALLS_BY_ITSELF) \
 		$(PARAMETERS) harness/verilated/backdoor.vlt $(VERILOG) harness/verilated/spm_backdoor.sv
 
 # One translation unit holds all that runs in a cycle, so that the compiler can inline across it.

@@ -43,7 +43,8 @@ module spm_ram #(
       end else begin
         for (int lane = 0; lane < Lanes; lane++) begin
           if (a_write_i[lane]) begin
-            `SPM_RAM_STORE(words[a_address_i][lane*LaneBits+:LaneBits], a_data_i[lane*LaneBits+:LaneBits]);
+            `SPM_RAM_STORE(words[a_address_i][lane*LaneBits+:LaneBits],
+                           a_data_i[lane*LaneBits+:LaneBits]);
           end
         end
       end
@@ -57,7 +58,8 @@ module spm_ram #(
       end else begin
         for (int lane = 0; lane < Lanes; lane++) begin
           if (b_write_i[lane]) begin
-            `SPM_RAM_STORE(words[b_address_i][lane*LaneBits+:LaneBits], b_data_i[lane*LaneBits+:LaneBits]);
+            `SPM_RAM_STORE(words[b_address_i][lane*LaneBits+:LaneBits],
+                           b_data_i[lane*LaneBits+:LaneBits]);
           end
         end
       end

@@ -18,6 +18,7 @@ module spm_block_map
     input address_t core_ram_address_i,
     input address_t core_address_i,
     output logic core_spoiled_o,
+    input logic core_decides_i,  // from the hits, which are unknown otherwise
     output logic [Ways-1:0] core_hits_o,
     output logic [Ways-1:0] core_prefetched_o,  // lines that the core has yet to use
     input logic [Ways-1:0] core_use_i,  // make the hit the most recent, and no longer a prefetch
@@ -75,7 +76,7 @@ module spm_block_map
 
   entry_t core_entries[Ways], probe_entries[Ways];
   order_t lower_pairs[Ways], higher_pairs[Ways];
-  entry_t probe_entry, probe_entry_d;
+  entry_t core_entries_d[Ways], probe_entry_d;
   order_t core_order, core_order_d, probe_order, probe_order_d;
   logic core_wrote_q, probe_wrote_q, same_set;
   logic [SetBits:0] cleared_q;
@@ -84,8 +85,6 @@ module spm_block_map
   assign ready_o = cleared_q[SetBits];
   assign quiet_o = ready_o && !core_wrote_q && !probe_wrote_q;
   assign core_set = SetBits'(core_ram_address_i / BlockBytes);
-  assign probe_set = !ready_o ? SetBits'(cleared_q) :
-      SetBits'((probe_write_i ? probe_address_i : probe_ram_address_i) / BlockBytes);
 
   assign same_set = SetBits'((core_address_i ^ probe_address_i) / BlockBytes) == '0;
   assign core_spoiled_o = same_set && (probe_write_i || probe_wrote_q);
@@ -93,7 +92,7 @@ module spm_block_map
   assign probe_outdated_o = same_set && core_writes_o;
 
   always_ff @(posedge clk_i) begin
-    core_wrote_q  <= core_writes_o;
+    core_wrote_q  <= core_writes_o && probe_read_i;
     probe_wrote_q <= probe_write_i;
     if (!ready_o) cleared_q <= cleared_q + 1'b1;
     if (!rst_ni) cleared_q <= '0;
@@ -102,17 +101,54 @@ module spm_block_map
   // The core's side. Each way is worked out by itself, because the tag comparison comes too late in
   // the cycle to choose a way first.
 
-  logic [Ways-1:0] core_dirty, core_newest, core_writes;
+  logic [Ways-1:0] core_writes;
+  tag_t core_tag;
+
+  assign core_tag = tag_t'(core_address_i / WayBytes);
 
   always_comb begin
-    core_order_d = core_order;
-    for (int way = 0; way < Ways; way++) begin
-      if (core_hits_o[way]) core_order_d = (core_order_d | lower_pairs[way]) & ~higher_pairs[way];
+    core_hits_o = 'x;
+    core_prefetched_o = 'x;
+    if (core_decides_i) begin
+      for (int way = 0; way < Ways; way++) begin
+        core_hits_o[way] = {core_entries[way].valid, core_entries[way].tag} == {1'b1, core_tag};
+        core_prefetched_o[way] = core_entries[way].source != SourceDemand;
+      end
     end
   end
 
-  assign core_writes = core_use_i & (~core_newest | core_prefetched_o | core_store_i & ~core_dirty);
+  always_comb begin
+    automatic logic [Ways-1:0] dirty = 'x, newest = 'x;
+
+    core_writes = '0;
+    if (core_decides_i) begin
+      for (int way = 0; way < Ways; way++) begin
+        dirty[way]  = core_entries[way].dirty;
+        newest[way] = (core_order & (lower_pairs[way] | higher_pairs[way])) == lower_pairs[way];
+      end
+      core_writes = core_use_i & (~newest | core_prefetched_o | core_store_i & ~dirty);
+    end
+  end
+
   assign core_writes_o = core_writes != '0;
+
+  always_comb begin
+    core_order_d = 'x;
+    for (int way = 0; way < Ways; way++) core_entries_d[way] = 'x;
+    if (core_writes_o) begin
+      core_order_d = core_order;
+      for (int way = 0; way < Ways; way++) begin
+        core_order_d |= lower_pairs[way] & {Pairs{core_hits_o[way]}};
+        core_order_d &= ~(higher_pairs[way] &{Pairs{core_hits_o[way]}});
+        core_entries_d[way] = '{
+            source: SourceDemand,
+            dirty: core_entries[way].dirty || core_store_i[way],
+            valid: 1'b1,
+            tag: core_tag
+        };
+      end
+    end
+  end
 
   // The probe's side.
 
@@ -123,9 +159,13 @@ module spm_block_map
   always_comb begin
     automatic logic [Ways-1:0] oldest = probe_candidates_i;
 
-    {probe_hits_o, probe_valid_o, probe_dirty_o} = '0;
-    probe_victim_o = '0;
+    probe_hits_o   = 'x;
+    probe_valid_o  = 'x;
+    probe_dirty_o  = 'x;
+    probe_victim_o = 'x;
     if (probe_looks_q) begin
+      {probe_hits_o, probe_valid_o, probe_dirty_o} = '0;
+      probe_victim_o = '0;
       for (int higher = 1; higher < Ways; higher++) begin
         for (int lower = 0; lower < higher; lower++) begin
           if (probe_order[higher*(higher-1)/2+lower]) oldest[lower] &= !probe_candidates_i[higher];
@@ -147,20 +187,41 @@ module spm_block_map
     end
   end
 
-  assign probe_entry = probe_entries[32'(probe_way_i)%Ways];
-  assign probe_line_o = '{
-          source: probe_entry.source,
-          dirty: probe_entry.dirty,
-          valid: probe_entry.valid,
-          address: {
-            probe_entry.tag, SetBits'(probe_address_i / BlockBytes), $clog2(BlockBytes)'(0)
-          }
+  always_comb begin
+    automatic entry_t entry = 'x;
+
+    probe_line_o = 'x;
+    if (probe_looks_q) begin
+      entry = probe_entries[32'(probe_way_i)%Ways];
+      probe_line_o = '{
+          source: entry.source,
+          dirty: entry.dirty,
+          valid: entry.valid,
+          address: {entry.tag, SetBits'(probe_address_i / BlockBytes), $clog2(BlockBytes)'(0)}
       };
+    end
+  end
+
+  // A way that is not written reads, to no effect: the probe's look ends with its write.
+  logic [Ways-1:0] probe_writes;
+  logic probe_enables, probe_orders;
+
+  assign probe_enables = probe_read_i || probe_write_i || !ready_o;
 
   always_comb begin
+    probe_set = SetBits'(probe_ram_address_i / BlockBytes);
+    probe_writes = '0;
+    probe_orders = 1'b0;
     probe_entry_d = '0;
     probe_order_d = '0;
-    if (probe_write_i) begin
+    if (!ready_o) begin
+      probe_set = SetBits'(cleared_q);
+      probe_writes = '1;
+      probe_orders = 1'b1;
+    end else if (probe_write_i) begin
+      probe_set = SetBits'(probe_address_i / BlockBytes);
+      probe_writes = Ways'(1) << probe_write_way_i;
+      probe_orders = probe_use_i;
       probe_entry_d = '{
           source: probe_line_i.source,
           dirty: probe_line_i.dirty,
@@ -176,23 +237,8 @@ module spm_block_map
     localparam order_t LowerPairs = pairs_of(way, 1'b1);
     localparam order_t HigherPairs = pairs_of(way, 1'b0);
 
-    entry_t core_entry_d;
-    logic   probe_writes;
-
-    assign core_entry_d = '{
-            source: SourceDemand,
-            dirty: core_dirty[way] || core_store_i[way],
-            valid: 1'b1,
-            tag: tag_t'(core_address_i / WayBytes)
-        };
-    assign core_hits_o[way] = core_entries[way].valid && core_entries[way].tag == core_entry_d.tag;
-    assign core_prefetched_o[way] = core_entries[way].source != SourceDemand;
-    assign core_dirty[way] = core_entries[way].dirty;
-    assign core_newest[way] = (core_order & (LowerPairs | HigherPairs)) == LowerPairs;
-
-    assign lower_pairs[way] = LowerPairs;
+    assign lower_pairs[way]  = LowerPairs;
     assign higher_pairs[way] = HigherPairs;
-    assign probe_writes = !ready_o || (probe_write_i && probe_write_way_i == way);
 
     spm_ram #(
         .Words   (Sets),
@@ -202,10 +248,10 @@ module spm_block_map
         .a_enable_i (core_enable_i),
         .a_write_i  (core_writes[way]),
         .a_address_i(core_set),
-        .a_data_i   (core_entry_d),
+        .a_data_i   (core_entries_d[way]),
         .a_data_o   (core_entries[way]),
-        .b_enable_i (probe_read_i || probe_writes),
-        .b_write_i  (probe_writes),
+        .b_enable_i (probe_enables),
+        .b_write_i  (probe_writes[way]),
         .b_address_i(probe_set),
         .b_data_i   (probe_entry_d),
         .b_data_o   (probe_entries[way])
@@ -222,8 +268,8 @@ module spm_block_map
       .a_address_i(core_set),
       .a_data_i   (core_order_d),
       .a_data_o   (core_order),
-      .b_enable_i (probe_read_i || probe_use_i || !ready_o),
-      .b_write_i  (probe_use_i || !ready_o),
+      .b_enable_i (probe_enables),
+      .b_write_i  (probe_orders),
       .b_address_i(probe_set),
       .b_data_i   (probe_order_d),
       .b_data_o   (probe_order)

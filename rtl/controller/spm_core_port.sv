@@ -37,6 +37,8 @@ module spm_core_port
     input  logic     [    31:0] sram_data_i,
     input  way_t                direct_ways_i,
 
+    output logic decides_o,  // the map's and the fills' ways count in this cycle alone
+
     input  logic    map_ready_i,
     input  logic    map_spoiled_i,
     input logic [Ways-1:0] map_hits_i,
@@ -68,8 +70,8 @@ module spm_core_port
   logic busy_q;
   logic looked_d, looked_q;  // the RAMs' outputs belong to this access
   logic issued_q;  // the DMA has started a transfer for it
-  logic direct, registers, decides, demands;
-  logic [Ways-1:0] found_ways, served_ways;
+  logic direct, registers, demands;
+  logic [Ways-1:0] served_ways;
   way_t direct_way;
 
   spm_region #(
@@ -86,57 +88,73 @@ module spm_core_port
   assign ram_address_o = busy_q ? address_o : obi_addr_i;
 
   assign direct_way = way_t'(unit_offset(address_o, Geometry.size_bytes) / Geometry.way_bytes);
-  assign sram_write_o = write_o ? served_ways : '0;
+  assign decides_o = busy_q && managed_o && looked_q && !demand_o && !map_spoiled_i;
+  assign demand_uncached_o = !direct && !registers && !managed_o;
 
   always_comb begin
-    sram_way_o = '0;
-    for (int way = 0; way < Ways; way++) begin
-      if (map_hits_i[way]) sram_way_o |= way_t'(way);
-    end
-    if (direct) sram_way_o = direct_way;
-  end
-
-  assign decides = busy_q && managed_o && looked_q && !demand_o && !map_spoiled_i;
-  assign found_ways = decides ? map_hits_i : '0;
-  assign first_use_o = (found_ways & map_prefetched_i) != '0;
-  assign late_o = (found_ways & map_prefetched_i & pending_ways_i) != '0;
-  assign map_use_o = found_ways & (map_prefetched_i | ~pending_ways_i);
-  assign map_store_o = write_o ? ~pending_ways_i : '0;
-  assign served_ways = found_ways & ~pending_ways_i |
-      Ways'(direct && busy_q && direct_way < direct_ways_i) << direct_way;
-  assign served_o = served_ways != '0;
-
-  assign demand_uncached_o = !direct && !registers && !managed_o;
-  assign demands = demand_uncached_o ? busy_q && !demand_o && !issued_q : decides && map_hits_i == '0;
-
-  assign register_o = '{
-          read: busy_q && registers && byte_enable_o == '1 && !write_o,
-          write: busy_q && registers && byte_enable_o == '1 && write_o,
+    register_o = '{read: 1'b0, write: 1'b0, default: 'x};
+    if (registers) begin
+      register_o = '{
+          read: busy_q && byte_enable_o == '1 && !write_o,
+          write: busy_q && byte_enable_o == '1 && write_o,
           offset: 12'(address_o),
           data: data_o
       };
-
-  always_comb begin
-    obi_rdata_o = sram_data_i;
-    if (managed_o) begin
-      obi_err_o = issued_q && (found_ways & failed_ways_i) != '0;
-      obi_rvalid_o = served_o || obi_err_o;
-    end else if (direct) begin
-      obi_err_o = busy_q && direct_way >= direct_ways_i;
-      obi_rvalid_o = busy_q;
-    end else if (registers) begin
-      obi_err_o = register_i.error || byte_enable_o != '1;
-      obi_rvalid_o = busy_q && !register_i.stall;
-      obi_rdata_o = register_i.data;
-    end else begin
-      obi_err_o = uncached_failed_i;
-      obi_rvalid_o = uncached_done_i;
-      obi_rdata_o = uncached_data_i;
     end
   end
 
+  always_comb begin
+    sram_way_o = direct_way;
+    if (decides_o) begin
+      sram_way_o = '0;
+      for (int way = 0; way < Ways; way++) sram_way_o |= way_t'(way) & {4{map_hits_i[way]}};
+    end
+  end
+
+  always_comb begin
+    served_ways = '0;
+    map_use_o = '0;
+    map_store_o = 'x;
+    first_use_o = 1'b0;
+    late_o = 1'b0;
+    demands = 1'b0;
+    obi_rvalid_o = 1'b0;
+    obi_err_o = 1'b0;
+    obi_rdata_o = 'x;
+    if (busy_q) begin
+      obi_rdata_o = sram_data_i;
+      if (managed_o) begin
+        if (decides_o) begin
+          served_ways = map_hits_i & ~pending_ways_i;
+          map_use_o = map_hits_i & (map_prefetched_i | ~pending_ways_i);
+          map_store_o = write_o ? ~pending_ways_i : '0;
+          first_use_o = (map_hits_i & map_prefetched_i) != '0;
+          late_o = (map_hits_i & map_prefetched_i & pending_ways_i) != '0;
+          demands = map_hits_i == '0;
+          obi_err_o = issued_q && (map_hits_i & failed_ways_i) != '0;
+          obi_rvalid_o = served_ways != '0 || obi_err_o;
+        end
+      end else if (direct) begin
+        obi_err_o = direct_way >= direct_ways_i;
+        obi_rvalid_o = 1'b1;
+        served_ways = Ways'(!obi_err_o) << direct_way;
+      end else if (registers) begin
+        obi_err_o = register_i.error || byte_enable_o != '1;
+        obi_rvalid_o = !register_i.stall;
+        obi_rdata_o = register_i.data;
+      end else begin
+        demands = !demand_o && !issued_q;
+        obi_err_o = uncached_failed_i;
+        obi_rvalid_o = uncached_done_i;
+        obi_rdata_o = uncached_data_i;
+      end
+    end
+  end
+
+  assign served_o = served_ways != '0;
+  assign sram_write_o = write_o ? served_ways : '0;
   assign looked_d = map_ready_i && !demand_o && !map_writes_i;
-  assign quiet_o  = looked_d == looked_q && !obi_rvalid_o && !demands;
+  assign quiet_o = looked_d == looked_q && !obi_rvalid_o && !demands;
 
   always_ff @(posedge clk_i) begin
     looked_q <= looked_d || (map_ready_i && obi_rvalid_o);

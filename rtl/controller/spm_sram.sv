@@ -30,15 +30,15 @@ module spm_sram
   localparam int unsigned Beats = Geometry.way_bytes / BeatBytes;
   localparam int unsigned BeatBits = index_bits(Beats);
 
-  logic [8*BeatBytes-1:0] core_beats [Ways];
-  logic [8*BeatBytes-1:0] dma_beats  [Ways];
-  logic [  BeatBytes-1:0] core_lanes;
+  logic [8*BeatBytes-1:0] core_beats[Ways];
+  logic [8*BeatBytes-1:0] dma_beats[Ways];
+  logic [BeatBytes-1:0] core_lanes;
   logic [Ways-1:0] dma_ways;
   logic [WayBits-1:0] dma_way, read_way_q;
   address_t core_lane, dma_offset;
 
-  assign core_lane = unit_offset(unit_first(core_address_i, 4), BeatBytes);
-  assign core_lanes = BeatBytes'(core_byte_enable_i) << core_lane;
+  assign core_lane   = unit_offset(unit_first(core_address_i, 4), BeatBytes);
+  assign core_lanes  = BeatBytes'(core_byte_enable_i) << core_lane;
   assign core_data_o = 32'(core_beats[32'(core_way_i)%Ways] >> (8 * core_lane));
 
   always_comb begin

@@ -33,14 +33,14 @@ module spm_burst_splitter
   address_t first_q, start_q, last_q;  // offsets in the span
 
   always_comb begin
+    automatic address_t offset = 'x, burst_last = 'x;
+
     last_burst = 'x;
     burst_o = 'x;
     if (valid_o) begin
-      automatic address_t offset = unit_offset(address_q, SpanBytes);
-      automatic address_t burst_last = unit_last(offset, BurstBytes);
-
+      offset = unit_offset(address_q, SpanBytes);
       last_burst = same_unit(offset, last_q, BurstBytes);
-      if (last_burst) burst_last = last_q;
+      burst_last = last_burst ? last_q : unit_last(offset, BurstBytes);
       burst_o = '{
           id: id_q,
           addr: address_q,

@@ -71,14 +71,15 @@ module spm_copy_receiver
   assign address_o   = piece.first;
 
   always_comb begin
+    automatic address_t shift = 'x;
+
     pause_o = 1'b0;
     strobes = 'x;
     sram_write_o = '0;
     sram_offset_o = 'x;
     sram_data_o = 'x;
     if (beat_i || retires_o) begin
-      automatic address_t shift = unit_offset(-32'(piece.offset), BeatBytes);
-
+      shift   = unit_offset(-32'(piece.offset), BeatBytes);
       strobes = '0;
       if (beat_i) begin
         pause_o = unit_offset(piece.first, SpanBytes) / BeatBytes + 32'(received_q) ==

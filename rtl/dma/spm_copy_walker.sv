@@ -72,9 +72,8 @@ module spm_copy_walker
       quiet_o = state_q != Check && !copy_finished_o;
       if (state_q == Check) begin
         {wraps, row_last} = 33'(memory_row_q) + 33'(bytes_q) - 1;
-        refuses_o = oversized_q || wraps || !fits_direct_ways() ||
-            meets(Geometry.direct_base, SizeBytes) ||
-            meets(Geometry.register_base, RegisterWindowBytes);
+        refuses_o = oversized_q || wraps || !fits_direct_ways() || meets(
+            Geometry.direct_base, SizeBytes) || meets(Geometry.register_base, RegisterWindowBytes);
       end
 
       ends_row = same_unit(first_q, row_last_q, SpanBytes);

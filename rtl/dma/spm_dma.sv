@@ -17,6 +17,7 @@ module spm_dma
     output dma_events_t       events_o,
     output dma_faults_t       faults_o,
 
+    input  logic                core_decides_i,
     input  address_t            core_address_i,
     input  logic                core_write_i,
     input  logic     [     3:0] core_byte_enable_i,
@@ -150,18 +151,28 @@ module spm_dma
   // What a commit does to the block map, and the transfer that it starts. A fill's own read starts
   // later, when its run closes.
 
-  assign fills = commits && (job == JobMiss || job == JobPrefetch);
+  address_t burst_first;
+  logic expects_piece, discards;
+
   assign map_use_o = fills;
-  assign map_write_o = commits && job != JobUncached && job != JobTransfer;
-  assign cleans = map_write_o && found.dirty && job != JobDiscard &&
-      (job != JobVisit || visit_clean_i);
 
   always_comb begin
-    map_line_o = '0;
-    {reads, writes, first, last, offset} = '0;
+    {fills, cleans, reads, writes, expects_piece, discards} = '0;
+    {map_write_o, demand_issued_o, piece_taken_o} = '0;
+    map_line_o = 'x;
+    first = 'x;
+    last = 'x;
+    offset = 'x;
+    burst_first = 'x;
     write_kind = WriteBack;
     size = 3'($clog2(BeatBytes));
     if (commits) begin
+      fills = job == JobMiss || job == JobPrefetch;
+      discards = job == JobDiscard;
+      map_write_o = job != JobUncached && job != JobTransfer;
+      cleans = map_write_o && found.dirty && !discards && (job != JobVisit || visit_clean_i);
+      demand_issued_o = job == JobMiss || job == JobUncached;
+      piece_taken_o = job == JobTransfer;
       map_line_o = '{address: map_address_o, valid: 1'b1, dirty: 1'b0, source: SourceDemand};
       writes = cleans;
       first = found.address;
@@ -196,23 +207,44 @@ module spm_dma
         end
         default: map_line_o.valid = 1'b0;
       endcase
+      burst_first   = job == JobUncached ? first : unit_first(first, BeatBytes);
+      expects_piece = reads && job == JobTransfer;
     end
   end
 
-  assign demand_found_o = skips && job == JobMiss;
-  assign demand_issued_o = commits && (job == JobMiss || job == JobUncached);
-  assign prefetch_taken_o = (skips || commits) && job == JobPrefetch;
-  assign visited_o = (skips || commits) && job == JobVisit;
+  always_comb begin
+    {demand_found_o, prefetch_taken_o, visited_o} = '0;
+    if (skips || commits) begin
+      demand_found_o = skips && job == JobMiss;
+      prefetch_taken_o = job == JobPrefetch;
+      visited_o = job == JobVisit;
+    end
+  end
+
   assign visit_found_o = found.address;
-  assign piece_taken_o = commits && job == JobTransfer;
 
   // Reads.
 
-  address_t burst_first;
-  logic expects_piece;
+  address_t read_first, read_start, read_last;
+  logic [7:0] read_id;
 
-  assign burst_first   = job == JobUncached ? first : unit_first(first, BeatBytes);
-  assign expects_piece = reads && job == JobTransfer;
+  always_comb begin
+    read_id = 'x;
+    read_first = 'x;
+    read_start = 'x;
+    read_last = 'x;
+    if (commits) begin
+      read_id = 8'(Geometry.reads) | 8'(job == JobUncached);
+      read_first = burst_first;
+      read_start = burst_first;
+      read_last = last;
+    end else if (run_closes) begin
+      read_id = 8'(newest_slot);
+      read_first = unit_first(run_start, BlockBytes);
+      read_start = run_start;
+      read_last = run_last;
+    end
+  end
 
   spm_burst_splitter #(
       .Geometry(Geometry)
@@ -220,11 +252,11 @@ module spm_dma
       .clk_i,
       .rst_ni,
       .load_i (reads || run_closes),
-      .id_i   (!commits ? 8'(newest_slot) : 8'(Geometry.reads) | 8'(job == JobUncached)),
+      .id_i   (read_id),
       .size_i (size),
-      .first_i(commits ? burst_first : unit_first(run_start, BlockBytes)),
-      .start_i(commits ? burst_first : run_start),
-      .last_i (commits ? last : run_last),
+      .first_i(read_first),
+      .start_i(read_start),
+      .last_i (read_last),
       .valid_o(axi_ar_valid_o),
       .ready_i(axi_ar_ready_i),
       .burst_o(axi_ar_o)
@@ -252,7 +284,7 @@ module spm_dma
       .discard_o       (discard),
       .discard_offset_o(discard_offset),
       .discard_held_i  (evaluates || commits),
-      .discarded_i     (commits && job == JobDiscard),
+      .discarded_i     (discards),
       .*
   );
 
@@ -368,8 +400,8 @@ module spm_dma
   end
 
   always_comb begin
-    faults_o = '0;
-    if (commits && job == JobDiscard && found.dirty) begin
+    faults_o = '{address: 'x, default: '0};
+    if (discards && found.dirty) begin
       faults_o.write_back = 1'b1;
       faults_o.address = found.address;
     end

@@ -31,6 +31,7 @@ module spm_fill_slots
     input  logic                    beat_failed_i,
     output address_t                beat_offset_o,  // in the SRAM
 
+    input  logic                core_decides_i,
     input  address_t            core_address_i,
     output logic     [Ways-1:0] core_pending_o,
     output logic     [Ways-1:0] core_failed_o,
@@ -110,15 +111,20 @@ module spm_fill_slots
   endfunction
 
   always_comb begin
-    core_pending_o = '0;
-    core_failed_o  = '0;
-    if (busy_q != '0) core_pending_o = pending_ways(core_address_i, busy_q);
-    if (failed_q != '0) core_failed_o = pending_ways(core_address_i, failed_q);
+    core_pending_o = 'x;
+    core_failed_o  = 'x;
+    if (core_decides_i) begin
+      core_pending_o = '0;
+      core_failed_o  = '0;
+      if (busy_q != '0) core_pending_o = pending_ways(core_address_i, busy_q);
+      if (failed_q != '0) core_failed_o = pending_ways(core_address_i, failed_q);
+    end
   end
 
   always_comb begin
-    probe_pending_o = '0;
+    probe_pending_o = 'x;
     if (probe_i) begin
+      probe_pending_o = '0;
       for (int slot = 0; slot < Slots; slot++) begin
         if (covers(slot_t'(slot), probe_address_i)) begin
           probe_pending_o[way_of(slot_t'(slot), block_of(probe_address_i))] = 1'b1;
@@ -135,9 +141,9 @@ module spm_fill_slots
   beat_t arrived, next_arrived_q;
 
   always_comb begin
-    block = '0;
-    arrived = '0;
-    beat_offset_o = '0;
+    block = 'x;
+    arrived = 'x;
+    beat_offset_o = 'x;
     if (beat_i) begin
       if (written_q && written_slot_q == beat_slot_i) begin
         block   = next_block_q;
@@ -152,8 +158,8 @@ module spm_fill_slots
   end
 
   always_comb begin
-    discard_slot = '0;
-    discard_offset_o = '0;
+    discard_slot = 'x;
+    discard_offset_o = 'x;
     if (discard_o) begin
       discard_slot = lowest(ended_q);
       discard_offset_o = way_of(discard_slot, first_q[discard_slot]) * WayBytes |
@@ -161,11 +167,14 @@ module spm_fill_slots
     end
   end
 
-  logic fails, discards_last;
+  logic discards_last;
 
-  assign fails = written_failed_q || failed_q[written_slot_q];
+  always_comb begin
+    discards_last = 1'b0;
+    if (discarded_i) discards_last = first_q[discard_slot_q] == last_q[discard_slot_q];
+  end
+
   assign ends_o = written_q && written_last_q;
-  assign discards_last = discarded_i && first_q[discard_slot_q] == last_q[discard_slot_q];
   assign settles_o = ends_o || discards_last;
   assign discard_o = ended_q != '0;
   assign free_o = busy_q != '1;
@@ -184,7 +193,7 @@ module spm_fill_slots
     if (written_q) begin
       current_q[written_slot_q] <= next_block_q;
       arrived_q[written_slot_q] <= next_arrived_q;
-      if (fails) begin
+      if (written_failed_q || failed_q[written_slot_q]) begin
         failed_q[written_slot_q] <= 1'b1;
         ended_q[written_slot_q]  <= written_last_q;
       end else begin
@@ -213,12 +222,16 @@ module spm_fill_slots
       end
     end
 
-    if (discard_o && !discard_held_i) discard_slot_q <= discard_slot;
-    if (discarded_i) first_q[discard_slot_q] <= first_q[discard_slot_q] + 1'b1;
-    if (discards_last) begin
-      busy_q[discard_slot_q]   <= 1'b0;
-      failed_q[discard_slot_q] <= 1'b0;
-      ended_q[discard_slot_q]  <= 1'b0;
+    if (discard_o) begin
+      if (!discard_held_i) discard_slot_q <= discard_slot;
+    end
+    if (discarded_i) begin
+      first_q[discard_slot_q] <= first_q[discard_slot_q] + 1'b1;
+      if (discards_last) begin
+        busy_q[discard_slot_q]   <= 1'b0;
+        failed_q[discard_slot_q] <= 1'b0;
+        ended_q[discard_slot_q]  <= 1'b0;
+      end
     end
 
     if (!rst_ni) begin

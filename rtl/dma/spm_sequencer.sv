@@ -81,7 +81,7 @@ module spm_sequencer
   localparam int unsigned AlwaysWrapBytes = 128;
 
   logic asleep_q, locked_q, probed_q, run_open_q, run_grows_q;
-  logic idle, was_demand, prefetches, starts, fills, uses_map, blocked, managed;
+  logic wanted, idle, was_demand, prefetches, starts, fills, uses_map, blocked, managed;
   logic unused_direct, unused_registers, unused_inputs;
   job_e job_d;
 
@@ -89,6 +89,8 @@ module spm_sequencer
 
   // Choosing a job.
 
+  assign wanted = run_open_q || locked_q || discard_i || demand_i || visit_i || piece_valid_i ||
+      prefetch_valid_i;
   assign idle = available_i && !evaluates_o && !commits_o;
   assign was_demand = job_o == JobMiss || job_o == JobUncached;
   assign prefetches = prefetch_valid_i && !maintenance_i && !writes_full_i;
@@ -96,15 +98,17 @@ module spm_sequencer
   always_comb begin
     starts = 1'b0;
     run_closes_o = 1'b0;
-    job_d = JobPrefetch;
-    map_ram_address_o = prefetch_address_i;
-    if (idle) begin
+    job_d = job_e'('x);
+    map_ram_address_o = 'x;
+    if (wanted) begin
       starts = 1'b1;
+      job_d = JobPrefetch;
+      map_ram_address_o = prefetch_address_i;
       if (run_open_q) begin
         starts = run_grows_q && prefetches && !demand_i && !discard_i &&
             same_unit(prefetch_address_i, run_last_o, SpanBytes) &&
             unit_offset(prefetch_address_i, SpanBytes) == unit_offset(run_last_o, SpanBytes) + 1;
-        run_closes_o = !starts;
+        run_closes_o = idle && !starts;
       end else if (locked_q) begin
         starts = !asleep_q;
         job_d = probed_q && same_unit(address_o, piece_i.last, BlockBytes) ? JobTransfer : JobProbe;
@@ -127,6 +131,7 @@ module spm_sequencer
       end else begin
         starts = prefetches && below_limit_i && slot_free_i;
       end
+      starts &= idle;
     end
   end
 
@@ -149,30 +154,37 @@ module spm_sequencer
   logic [Ways-1:0] stuck_ways, found_ways;
   way_t named_way;
 
-  assign stuck_ways = writes_full_i ? map_dirty_i : '0;
-  assign cannot_fill = map_candidates_o == '0 || overlaps_i;
   assign fills = job_o == JobMiss || job_o == JobPrefetch;
   assign uses_map = job_o != JobUncached && job_o != JobTransfer;
-  assign by_way = job_o == JobDiscard || (job_o == JobVisit && visit_by_way_i);
-  assign map_candidates_o = ~pending_ways_i & Ways'(32'hffff_ffff << direct_ways_i);
-  assign named_way = way_t'(unit_offset(address_o, Geometry.size_bytes) / Geometry.way_bytes);
-  assign found_ways = by_way ? map_valid_i & Ways'(1) << named_way : map_hits_i;
 
   always_comb begin
-    map_way_o = '0;
+    map_candidates_o = 'x;
+    if (evaluates_o) map_candidates_o = ~pending_ways_i & Ways'(32'hffff_ffff << direct_ways_i);
+  end
+
+  always_comb begin
+    by_way = 'x;
+    cannot_fill = 'x;
+    named_way = 'x;
+    stuck_ways = 'x;
+    found_ways = 'x;
+    map_way_o = 'x;
+    skips_o = 1'b0;
+    blocked = 1'b0;
     if (evaluates_o) begin
+      by_way = job_o == JobDiscard || (job_o == JobVisit && visit_by_way_i);
+      cannot_fill = map_candidates_o == '0 || overlaps_i;
+      named_way = way_t'(unit_offset(address_o, Geometry.size_bytes) / Geometry.way_bytes);
+      stuck_ways = writes_full_i ? map_dirty_i : '0;
+      found_ways = by_way ? map_valid_i & Ways'(1) << named_way : map_hits_i;
+
+      map_way_o = '0;
       for (int way = 0; way < Ways; way++) begin
         if (map_hits_i[way]) map_way_o |= way_t'(way);
       end
       if (by_way) map_way_o = named_way;
       if (fills) map_way_o = map_victim_i;
-    end
-  end
 
-  always_comb begin
-    skips_o = 1'b0;
-    blocked = 1'b0;
-    if (evaluates_o && !(uses_map && map_spoiled_i)) begin
       case (job_o)
         JobMiss: begin
           skips_o = map_hits_i != '0;
@@ -192,17 +204,24 @@ module spm_sequencer
         default: ;
       endcase
       blocked &= !skips_o;
+      if (uses_map && map_spoiled_i) {skips_o, blocked} = '0;
     end
   end
 
   // Committing it.
 
-  assign run_opens_o = commits_o && fills && !run_open_q;
-  assign fill_address_o = unit_first(
-      address_o,
-      job_o == JobMiss && (reads_idle_i || BlockBytes >= AlwaysWrapBytes) ? Geometry.beat_bytes :
-          BlockBytes
-  );
+  always_comb begin
+    run_opens_o = 1'b0;
+    fill_address_o = 'x;
+    if (commits_o) begin
+      run_opens_o = fills && !run_open_q;
+      fill_address_o = unit_first(address_o, BlockBytes);
+      if (job_o == JobMiss && (reads_idle_i || BlockBytes >= AlwaysWrapBytes)) begin
+        fill_address_o = unit_first(address_o, Geometry.beat_bytes);
+      end
+    end
+  end
+
   assign quiet_o = !starts && !run_closes_o && !evaluates_o && !commits_o;
 
   always_ff @(posedge clk_i) begin

@@ -48,7 +48,7 @@ module spm_write_tracker
   logic [$clog2(Writes)-1:0] oldest_q, next_q;
   logic response_q;
 
-  assign full_o = busy_q[next_q];
+  assign full_o  = busy_q[next_q];
   assign empty_o = !busy_q[oldest_q];
   assign quiet_o = !response_q;
 

@@ -30,13 +30,13 @@ module spm_markov
   logic [1:0] rank;
   logic learn_q, follow_q;
   logic commanded_q;  // the table has the command that the core is waiting for
-  logic moves, from_known, waits, clears, stalls, full, empty, idle, done;
+  logic moves, from_known, prefetches, queries, clears, full, empty, idle, done;
   logic pushes, next_valid, next_is_query;
   address_t from, answers_q[4];
   markov_job_t job, head;
 
   assign done = idle && empty;
-  assign quiet_o = done && !waits;
+  assign quiet_o = done && !queries && !clears;
 
   spm_markov_streams #(
       .Geometry(Geometry)
@@ -51,20 +51,20 @@ module spm_markov
   );
 
   always_comb begin
+    {prefetches, queries, clears} = '0;
+    if (register_i.write) begin
+      prefetches = register_i.offset == RegMarkovPrefetch;
+      queries = register_i.offset == RegMarkovQuery;
+      clears = register_i.offset == RegMarkovClear;
+    end
+  end
+
+  always_comb begin
     job = 'x;
     pushes = 1'b0;
-    waits = 1'b0;
-    clears = 1'b0;
-    stalls = 1'b0;
     if (register_i.write) begin
-      job = '0;
-      job.to = register_i.data;
-      job.follow = register_i.offset == RegMarkovPrefetch;
-      job.query = register_i.offset == RegMarkovQuery;
-      pushes = !full && (job.follow || (job.query && !commanded_q));
-      waits = job.query || register_i.offset == RegMarkovClear;
-      clears = register_i.offset == RegMarkovClear && done && !commanded_q;
-      stalls = job.follow ? full : waits && !(commanded_q && done);
+      job = '{follow: prefetches, query: queries, to: register_i.data, default: 0};
+      pushes = !full && (prefetches || (queries && !commanded_q));
     end else if (moves) begin
       job = '{
           learn: learn_q && from_known,
@@ -101,7 +101,7 @@ module spm_markov
       .threshold_percent_i(threshold_percent_q),
       .fanout_i           (fanout_q),
       .idle_o             (idle),
-      .clear_i            (clears),
+      .clear_i            (clears && done && !commanded_q),
       .start_i            (idle && !empty),
       .job_i              (head),
       .learns_o,
@@ -116,7 +116,9 @@ module spm_markov
 
   always_comb begin
     register_o = '0;
-    register_o.stall = stalls;
+    if (register_i.write) begin
+      register_o.stall = prefetches ? full : (queries || clears) && !(commanded_q && done);
+    end
     if (register_i.read) begin
       case (register_i.offset)
         RegMarkovScheme: register_o.data = 32'(scheme_q);

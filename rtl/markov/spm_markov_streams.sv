@@ -36,13 +36,14 @@ module spm_markov_streams
   assign block = block_t'(address_i >> BlockBits);
 
   always_comb begin
+    automatic logic owned = 'x;
+
     stream = 'x;
     from_known_o = 'x;
     from_o = 'x;
     moves_o = 1'b0;
     if (served_i && active_i) begin
-      automatic logic owned = registered_o == '0;
-
+      owned  = registered_o == '0;
       stream = '0;
       if (owned) begin
         for (int shift = 16; shift < 32; shift += 3) stream ^= 3'(address_i >> shift);

@@ -67,14 +67,14 @@ module spm_markov_table
   logic [RowBits-1:0] cleared_q, row_index;
   logic [14:0] bar_q, sum_q;  // the threshold and the weight so far, times 100
 
-  assign idle_o = state_q == Idle;
+  assign idle_o   = state_q == Idle;
   assign learns_o = state_q == Record;
   assign distance = to_q - from_q;
 
   always_comb begin
     row_enable = start_i;
-    row_write = 1'b0;
-    row_index = RowBits'((job_i.learn ? job_i.from : job_i.to) >> BlockBits);
+    row_write  = 1'b0;
+    row_index  = RowBits'((job_i.learn ? job_i.from : job_i.to) >> BlockBits);
     if (!idle_o) begin
       row_write  = state_q == Clear || learns_o;
       row_enable = row_write || state_q == Fetch;

@@ -20,7 +20,8 @@ module spm_subsystem_props (
       assert (quiet_o && !obi_rvalid_o && !axi_ar_valid_o && !axi_aw_valid_o && !axi_w_valid_o)
       else $error("the subsystem said that it was quiet, and then moved by itself");
     end
-    undisturbed_q <= rst_ni && quiet_o && !obi_req_i && !axi_r_valid_i && !axi_b_valid_i;
+    undisturbed_q <= 1'b0;
+    if (quiet_o) undisturbed_q <= rst_ni && !obi_req_i && !axi_r_valid_i && !axi_b_valid_i;
   end
 
 endmodule

@@ -28,10 +28,10 @@ module spm_counters
     automatic int unsigned index = 32'(register_i.offset) / 8 % Slots;
 
     register_o = '0;
-    if (register_i.read && same_unit(
-            32'(register_i.offset), 32'(RegCounter), 8 * Slots
-        ) && index < Counters) begin
-      register_o.data = 32'(64'(counts_q[index]) >> (register_i.offset[2] ? 32 : 0));
+    if (register_i.read) begin
+      if (same_unit(32'(register_i.offset), 32'(RegCounter), 8 * Slots) && index < Counters) begin
+        register_o.data = 32'(64'(counts_q[index]) >> (register_i.offset[2] ? 32 : 0));
+      end
     end
   end
 
