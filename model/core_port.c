@@ -98,7 +98,7 @@ static struct response access_managed(struct subsystem *spm, const struct access
         if (first_use) {
             spm->counters[SPM_COUNTER_PREFETCHES_USEFUL]++;
             spm->counters[SPM_COUNTER_PREFETCHES_LATE] += pending;
-            prefetcher_trigger(spm, access, cycle);
+            prefetcher_trigger(spm, access, line->source, cycle);
         }
         if (first_use || (!pending && (line != set || (access->write && !line->dirty)))) {
             use(spm, set, line, access->write && !pending, cycle);
@@ -111,6 +111,10 @@ static struct response access_managed(struct subsystem *spm, const struct access
 
     uint32_t offset = line_offset(set, geometry, access->address);
 
+    /* A peek in this very cycle still reads what a store is about to replace. */
+    if (spm->sequencer.state == SEQUENCER_PEEK && spm->sequencer.next_cycle == cycle) {
+        sequencer_step(spm, cycle + 1);
+    }
     if (spm->prefetcher.markov.watches) {
         markov_observe(spm, set->address, cycle);
     }

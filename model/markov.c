@@ -84,7 +84,7 @@ static void answer(struct subsystem *spm, uint64_t cycle)
     } else if (spm->prefetcher.pushed_cycle == cycle) {
         return;
     } else {
-        prefetcher_push(spm, SOURCE_MARKOV, address, cycle);
+        prefetcher_push(spm, SOURCE_HINT, address, cycle);
         spm->counters[SPM_COUNTER_MARKOV_PREDICTIONS]++;
     }
     markov->sum += markov->row->weight[markov->rank] * 100U;
@@ -134,12 +134,14 @@ static bool is_full(const struct markov *markov)
     return markov->pushed - markov->popped == MARKOV_JOBS;
 }
 
-static void push(struct markov *markov, struct markov_job job, uint64_t cycle)
+static void push(struct prefetcher *prefetcher, struct markov_job job, uint64_t cycle)
 {
+    struct markov *markov = &prefetcher->markov;
+
     job.queued_cycle = cycle + 1;
     markov->jobs[markov->pushed++ % MARKOV_JOBS] = job;
     if (markov->next_cycle == NEVER) {
-        markov->next_cycle = cycle + 1;
+        prefetcher_wake(prefetcher, &markov->next_cycle, cycle + 1);
     }
 }
 
@@ -182,7 +184,7 @@ void markov_observe(struct subsystem *spm, uint32_t block_address, uint64_t cycl
     lookaside_drop(spm->lookaside, *current);
     *current = block_address;
     if ((job.learn || job.follow) && !is_full(markov)) {
-        push(markov, job, cycle);
+        push(&spm->prefetcher, job, cycle);
     }
 }
 
@@ -234,7 +236,8 @@ static void command(struct subsystem *spm, struct register_access *access)
     while (is_full(markov)) {
         subsystem_stall(spm, access, NEVER);
     }
-    push(markov, (struct markov_job){.to = block, .follow = !query, .query = query}, access->cycle);
+    push(&spm->prefetcher, (struct markov_job){.to = block, .follow = !query, .query = query},
+         access->cycle);
     if (query) {
         markov->answer_count = 0;
         wait_until_done(spm, access);

@@ -14,7 +14,7 @@ enum {
 enum read_kind {
     READ_FILL,
     READ_COPY,
-    READ_UNCACHED
+    READ_PLAIN /* uncached, or of the history log */
 };
 
 struct burst {

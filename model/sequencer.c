@@ -26,7 +26,7 @@ static uint64_t write_room_cycle(const struct subsystem *spm)
 static void start(struct subsystem *spm, enum job job, uint32_t address)
 {
     struct sequencer *sequencer = &spm->sequencer;
-    bool uses_map = job != JOB_UNCACHED && job != JOB_TRANSFER;
+    bool uses_map = job != JOB_UNCACHED && job < JOB_TRANSFER;
 
     sequencer->state = SEQUENCER_EVALUATE;
     sequencer->next_cycle++;
@@ -60,9 +60,11 @@ static void close_run(struct subsystem *spm, uint64_t cycle)
 
         if (last == sequencer->run_last) {
             line->ready_cycle = over_cycle;
+            timeline_add(&sequencer->blocks, over_cycle);
             break;
         }
         line->ready_cycle = read_channel_fill_cycle(spm, last) + LANDING_CYCLES;
+        timeline_add(&sequencer->blocks, line->ready_cycle);
     }
     timeline_add(&sequencer->reads, over_cycle);
     timeline_add(&sequencer->slots, over_cycle);
@@ -73,9 +75,17 @@ static void close_run(struct subsystem *spm, uint64_t cycle)
 /* From when the head of the prefetch queue could join a run. */
 static uint64_t prefetch_cycle(const struct subsystem *spm)
 {
-    return spm->maintenance.busy
-               ? NEVER
-               : later(prefetch_queue_head_cycle(&spm->prefetcher.queue), write_room_cycle(spm));
+    const struct sequencer *sequencer = &spm->sequencer;
+    uint32_t limit = spm->prefetcher.block_limit;
+    uint32_t planned = sequencer->run_open ? (sequencer->run_last - sequencer->run_start + 1) >>
+                                                 spm->geometry.block_bits
+                                           : 0;
+
+    if (spm->maintenance.busy || (limit != 0 && planned >= limit)) {
+        return NEVER;
+    }
+    return later(later(prefetch_queue_head_cycle(&spm->prefetcher.queue), write_room_cycle(spm)),
+                 limit != 0 ? timeline_below(&sequencer->blocks, limit - planned) : 0);
 }
 
 static void choose_background(struct subsystem *spm, uint64_t cycle)
@@ -88,7 +98,14 @@ static void choose_background(struct subsystem *spm, uint64_t cycle)
         later(copies->offer_cycle, copies->piece.outbound ? write_room_cycle(spm) : limit_cycle);
     uint64_t prefetch = later(later(prefetch_cycle(spm), limit_cycle),
                               timeline_below(&sequencer->slots, spm->geometry.reads));
-    uint64_t soonest = later(earlier(visit, earlier(piece, prefetch)), sequencer->awake_cycle);
+    const struct history *history = &spm->prefetcher.history;
+    uint64_t log = spm->maintenance.busy || history->bytes == 0
+                       ? NEVER
+                       : later(history->offer_cycle,
+                               history_job_writes(history) ? write_room_cycle(spm) : limit_cycle);
+    uint64_t peek = spm->prefetcher.gather.peek_cycle;
+    uint64_t soonest = later(earlier(earlier(earlier(visit, piece), earlier(log, prefetch)), peek),
+                             sequencer->awake_cycle);
 
     if (soonest > cycle) {
         sequencer->next_cycle =
@@ -97,6 +114,10 @@ static void choose_background(struct subsystem *spm, uint64_t cycle)
         start(spm, JOB_VISIT, spm->maintenance.visit_address);
     } else if (piece <= cycle) {
         start(spm, JOB_PROBE, copies->piece.first);
+    } else if (log <= cycle) {
+        start(spm, JOB_LOG, history_job_address(history));
+    } else if (prefetch > cycle) {
+        start(spm, JOB_PEEK, spm->prefetcher.gather.cursor);
     } else {
         start(spm, JOB_PREFETCH, prefetch_queue_head(&spm->prefetcher.queue)->address);
     }
@@ -140,13 +161,15 @@ static void choose(struct subsystem *spm, uint64_t cycle)
 }
 
 /* Tells whoever asked for the job that it is done, or needed nothing. */
-static void finish(struct subsystem *spm, uint64_t cycle)
+static void finish(struct subsystem *spm, bool committed, uint64_t cycle)
 {
     struct sequencer *sequencer = &spm->sequencer;
 
     sequencer->probed = true;
     if (sequencer->job == JOB_PREFETCH) {
-        prefetch_queue_take(&spm->prefetcher.queue, spm->geometry.block_bytes);
+        prefetcher_take(spm, committed, cycle);
+    } else if (sequencer->job == JOB_PEEK) {
+        gather_peeked(spm, false, cycle + 1);
     } else if (sequencer->job == JOB_MISS) {
         sequencer->demand = NULL;
         sequencer->taken.cycle = cycle;
@@ -188,7 +211,7 @@ static enum verdict judge_fill(struct subsystem *spm, uint64_t cycle)
                : VERDICT_COMMIT;
 }
 
-/* For a visit or a probe. */
+/* For a visit, a probe or a peek. */
 static enum verdict judge_line(struct subsystem *spm, uint64_t cycle)
 {
     const struct geometry *geometry = &spm->geometry;
@@ -200,22 +223,25 @@ static enum verdict judge_line(struct subsystem *spm, uint64_t cycle)
             : block_map_find(sequencer->set, geometry, sequencer->address);
 
     if (line == NULL || line->address == LINE_EMPTY ||
-        !(visits || line->dirty || spm->copy_engine.piece.outbound)) {
+        (sequencer->job == JOB_PROBE && !line->dirty && !spm->copy_engine.piece.outbound)) {
         return VERDICT_SKIP;
     }
     sequencer->way = line->way;
-    return line->ready_cycle > cycle || (line->dirty && write_room_cycle(spm) > cycle)
+    return line->ready_cycle > cycle ||
+                   (line->dirty && sequencer->job != JOB_PEEK && write_room_cycle(spm) > cycle)
                ? VERDICT_BLOCKED
                : VERDICT_COMMIT;
 }
 
-/* For an uncached access or a piece's transfer. */
+/* For a job that does not use the block map. */
 static enum verdict judge_transfer(const struct subsystem *spm, uint64_t cycle)
 {
     const struct sequencer *sequencer = &spm->sequencer;
-    bool copies = sequencer->job == JOB_TRANSFER;
-    bool writes = copies ? spm->copy_engine.piece.outbound : sequencer->demand->write;
-    uint32_t unit_bytes = copies ? spm->geometry.span_bytes : spm->geometry.block_bytes;
+    bool is_demand = sequencer->job == JOB_UNCACHED;
+    bool writes = is_demand                   ? sequencer->demand->write
+                  : sequencer->job == JOB_LOG ? history_job_writes(&spm->prefetcher.history)
+                                              : spm->copy_engine.piece.outbound;
+    uint32_t unit_bytes = is_demand ? spm->geometry.block_bytes : spm->geometry.span_bytes;
     bool blocked =
         writes ? write_room_cycle(spm) > cycle
                : write_tracker_overlaps(&spm->write_tracker, sequencer->address, unit_bytes, cycle);
@@ -246,11 +272,18 @@ static void evaluate(struct subsystem *spm, uint64_t cycle)
                                                             : judge_line(spm, cycle);
 
     if (verdict == VERDICT_SKIP) {
-        finish(spm, cycle);
+        finish(spm, false, cycle);
+    } else if (verdict == VERDICT_BLOCKED && sequencer->job == JOB_PEEK) {
+        spm->prefetcher.gather.peek_cycle = timeline_next(&sequencer->reads, cycle);
     } else if (verdict == VERDICT_BLOCKED) {
         sequencer->locked = sequencer->job == JOB_TRANSFER;
         sequencer->awake_cycle = earlier(timeline_next(&sequencer->reads, cycle),
                                          timeline_next(&spm->write_tracker.writes, cycle));
+    } else if (!outdated && sequencer->job == JOB_PEEK) {
+        sequencer->state = SEQUENCER_PEEK;
+        sequencer->peeked_bytes = 0;
+        sequencer->oldest_burst = read_channel_oldest(&spm->read_channel, cycle + 2);
+        sequencer->next_cycle = read_channel_gap(spm, &sequencer->oldest_burst, cycle + 2);
     } else if (!outdated) {
         sequencer->state = SEQUENCER_COMMIT;
     }
@@ -269,7 +302,7 @@ static uint64_t clean(struct subsystem *spm, struct line *line, uint64_t cycle)
     memcpy(spm->offchip.bytes + line->address,
            spm->sram + line_offset(line, geometry, line->address), geometry->block_bytes);
     spm->counters[SPM_COUNTER_WRITE_BACKS]++;
-    return writer_send_block(spm, line->address, cycle);
+    return writer_send_burst(spm, line->address, geometry->block_bytes, cycle);
 }
 
 static uint64_t commit_fill(struct subsystem *spm, struct line *line, uint64_t cycle)
@@ -300,7 +333,7 @@ static uint64_t commit_fill(struct subsystem *spm, struct line *line, uint64_t c
     spm->counters[is_miss ? SPM_COUNTER_MISSES : SPM_COUNTER_PREFETCHES_ISSUED]++;
     spm->counters[SPM_COUNTER_READ_BYTES] += geometry->block_bytes;
     if (is_miss) {
-        prefetcher_trigger(spm, sequencer->demand, cycle);
+        prefetcher_trigger(spm, sequencer->demand, SOURCE_DEMAND, cycle);
     }
     return free_cycle;
 }
@@ -343,7 +376,7 @@ static uint64_t commit_uncached(struct subsystem *spm, uint64_t cycle)
         sequencer->taken.cycle = timeline_below(&spm->write_tracker.writes, 1) - 1;
     } else {
         free_cycle =
-            read_channel_request(spm, READ_UNCACHED, access->address, access->address, cycle + 1);
+            read_channel_request(spm, READ_PLAIN, access->address, access->address, cycle + 1);
         sequencer->taken.cycle = read_channel_burst(channel, channel->count - 1)->last_cycle + 1;
         spm->counters[SPM_COUNTER_READ_BYTES] += spm->geometry.beat_bytes;
     }
@@ -363,12 +396,32 @@ static void commit(struct subsystem *spm, uint64_t cycle)
         free_cycle = commit_line(spm, cycle);
     } else if (sequencer->job == JOB_UNCACHED) {
         free_cycle = commit_uncached(spm, cycle);
+    } else if (sequencer->job == JOB_LOG) {
+        free_cycle = history_commit(spm, sequencer->address, cycle);
     } else {
         free_cycle = copy_mover_transfer(spm, &spm->copy_engine.piece, cycle, &over_cycle);
         copy_engine_take(spm, cycle, over_cycle);
     }
-    finish(spm, cycle);
+    finish(spm, true, cycle);
     rest(sequencer, free_cycle);
+}
+
+/* Reads one beat of a chunk. */
+static void peek(struct subsystem *spm, uint64_t cycle)
+{
+    struct sequencer *sequencer = &spm->sequencer;
+    uint32_t offset = sequencer->way * spm->geometry.way_bytes +
+                      (sequencer->address & (spm->geometry.way_bytes - 1));
+
+    memcpy(spm->prefetcher.gather.chunk + sequencer->peeked_bytes,
+           spm->sram + offset + sequencer->peeked_bytes, spm->geometry.beat_bytes);
+    sequencer->peeked_bytes += spm->geometry.beat_bytes;
+    if (sequencer->peeked_bytes < spm->geometry.chunk_bytes) {
+        sequencer->next_cycle = read_channel_gap(spm, &sequencer->oldest_burst, cycle + 1);
+    } else {
+        rest(sequencer, cycle + 2);
+        gather_peeked(spm, true, cycle + 2);
+    }
 }
 
 /* Only a job's end can wake another block, so the steps before it need not look at them again. */
@@ -384,5 +437,8 @@ __attribute__((flatten)) void sequencer_step(struct subsystem *spm, uint64_t unt
     }
     if (sequencer->state == SEQUENCER_COMMIT && sequencer->next_cycle < until_cycle) {
         commit(spm, sequencer->next_cycle);
+    }
+    while (sequencer->state == SEQUENCER_PEEK && sequencer->next_cycle < until_cycle) {
+        peek(spm, sequencer->next_cycle);
     }
 }

@@ -11,15 +11,18 @@ enum job {
     JOB_MISS,
     JOB_UNCACHED,
     JOB_PREFETCH,
+    JOB_PEEK,
     JOB_VISIT,
     JOB_PROBE,
-    JOB_TRANSFER
+    JOB_TRANSFER, /* from here on, jobs do not use the block map */
+    JOB_LOG
 };
 
 enum sequencer_state {
     SEQUENCER_IDLE,
     SEQUENCER_EVALUATE,
-    SEQUENCER_COMMIT
+    SEQUENCER_COMMIT,
+    SEQUENCER_PEEK
 };
 
 struct sequencer {
@@ -32,6 +35,8 @@ struct sequencer {
     uint32_t address;
     struct line *set; /* NULL for a job that does not use the block map */
     uint8_t way;      /* that it commits to */
+    uint32_t peeked_bytes;
+    uint32_t oldest_burst; /* that may keep the peek from the SRAM */
     bool locked;
     bool probed;
 
@@ -46,8 +51,9 @@ struct sequencer {
     uint32_t run_start;
     uint32_t run_last;
 
-    struct timeline reads; /* fills and inbound pieces */
-    struct timeline slots; /* fills alone */
+    struct timeline reads;  /* fills, inbound pieces and the history log's */
+    struct timeline slots;  /* fills alone */
+    struct timeline blocks; /* and each of their blocks */
 };
 
 /* Takes the next step, and those of the same job that come before `until_cycle`. */

@@ -17,6 +17,7 @@ static struct geometry geometry_of(const struct spmkit_config *config)
         .ways = config->spm_ways,
         .way_bytes = way_bytes,
         .span_bytes = (uint32_t)later(config->spm_block, earlier(way_bytes, MERGE_BYTES)),
+        .chunk_bytes = (uint32_t)earlier(config->spm_block, MOST_CHUNK_BYTES),
         .beat_bytes = config->axi_width,
         .burst_bytes = config->axi_width * config->axi_burst,
         .reads = config->dma_reads,
@@ -69,12 +70,12 @@ struct subsystem *subsystem_create(const struct spmkit_config *config, uint8_t *
     spm->sram = calloc(1, config->spm_size);
     spm->regs = (struct regs){
         .features = (config->dma_queue > 0 ? SPM_FEATURE_COPY : 0) |
-                    (config->markov_rows > 0 ? SPM_FEATURE_MARKOV : 0),
+                    (config->markov_rows > 0 ? SPM_FEATURE_MARKOV : 0) | config_predictors(config),
         .latency_cycles = 200,
         .read_limit = config->dma_reads - 1,
     };
     spm->sequencer.next_cycle = NEVER;
-    spm->prefetcher.next_line_cycle = NEVER;
+    prefetcher_start(&spm->prefetcher, spm->regs.features);
     copy_engine_start(&spm->copy_engine, config->dma_queue);
     lookaside->granule_bits = spm->geometry.block_bits;
     lookaside_drop_all(lookaside);

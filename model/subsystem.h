@@ -89,8 +89,10 @@ static inline void subsystem_stall(struct subsystem *spm, struct register_access
 /* Tells the core how long its lookaside holds: an access must be decided before the next commit. */
 static inline void subsystem_set_horizon(struct subsystem *spm)
 {
-    static const uint8_t cycles_to_commit[] = {
-        [SEQUENCER_IDLE] = 2, [SEQUENCER_EVALUATE] = 1, [SEQUENCER_COMMIT] = 0};
+    static const uint8_t cycles_to_commit[] = {[SEQUENCER_IDLE] = 2,
+                                               [SEQUENCER_EVALUATE] = 1,
+                                               [SEQUENCER_COMMIT] = 0,
+                                               [SEQUENCER_PEEK] = 0};
     uint64_t request_cycle =
         earlier(prefetcher_next_cycle(&spm->prefetcher), spm->copy_engine.next_cycle);
     uint64_t commit_cycle = spm->sequencer.next_cycle + cycles_to_commit[spm->sequencer.state];

@@ -14,12 +14,17 @@
 
 struct subsystem;
 
+enum {
+    MOST_CHUNK_BYTES = 32
+};
+
 struct geometry {
     uint32_t size_bytes;
     uint32_t block_bytes;
     uint32_t ways;
     uint32_t way_bytes;
-    uint32_t span_bytes; /* no transfer leaves an aligned span */
+    uint32_t span_bytes;  /* no transfer leaves an aligned span */
+    uint32_t chunk_bytes; /* that a peek reads */
     uint32_t beat_bytes;
     uint32_t burst_bytes;
     uint32_t reads;
@@ -36,10 +41,13 @@ struct geometry {
 /* Who asked for a block. A line keeps its source until the core first uses it. */
 enum source {
     SOURCE_DEMAND,
-    SOURCE_FIRMWARE,
-    SOURCE_NEXT_LINE,
-    SOURCE_MARKOV,
-    SOURCE_PLUGIN = 8 /* model-only: past the RTL's three bits */
+    SOURCE_HINT, /* firmware, the next line or the Markov table */
+    SOURCE_REGION,
+    SOURCE_DELTA,
+    SOURCE_GATHER,
+    SOURCE_POINTER,
+    SOURCE_HISTORY,
+    SOURCE_PLUGIN /* a predictor that has no RTL */
 };
 
 /* The part of a copy that lies in one span of memory. */

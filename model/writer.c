@@ -58,9 +58,9 @@ uint64_t writer_send_word(struct subsystem *spm, uint32_t address, uint64_t cycl
                  later(cycle + 1, spm->offchip.write_bus_cycle));
 }
 
-uint64_t writer_send_block(struct subsystem *spm, uint32_t address, uint64_t cycle)
+uint64_t writer_send_burst(struct subsystem *spm, uint32_t address, uint32_t bytes, uint64_t cycle)
 {
-    uint32_t beats = spm->geometry.block_bytes >> spm->geometry.beat_bits;
+    uint32_t beats = bytes >> spm->geometry.beat_bits;
 
     return track(spm, address, spm->geometry.block_bytes, beats, stream(spm, beats, cycle, NULL));
 }

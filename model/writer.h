@@ -12,7 +12,7 @@ struct write_tracker {
 
 /* Each starts a write that was committed in `cycle`, and returns the cycle after its last beat. */
 uint64_t writer_send_word(struct subsystem *spm, uint32_t address, uint64_t cycle);
-uint64_t writer_send_block(struct subsystem *spm, uint32_t address, uint64_t cycle);
+uint64_t writer_send_burst(struct subsystem *spm, uint32_t address, uint32_t bytes, uint64_t cycle);
 
 /* Also says in which cycle each word is read from the SRAM: one more than there are beats. */
 uint64_t writer_send_piece(struct subsystem *spm, const struct piece *piece, uint64_t cycle,

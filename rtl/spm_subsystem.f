@@ -24,6 +24,17 @@ rtl/markov/spm_markov_streams.sv
 rtl/markov/spm_markov_table.sv
 rtl/prefetch/spm_prefetch_queue.sv
 rtl/prefetch/spm_prefetcher.sv
+rtl/prefetch/spm_predictors.sv
+rtl/prefetch/spm_throttle.sv
+rtl/prefetch/spm_trigger_queue.sv
+rtl/prefetch/spm_region_fetch.sv
+rtl/prefetch/spm_delta.sv
+rtl/prefetch/spm_delta_table.sv
+rtl/prefetch/spm_gather.sv
+rtl/prefetch/spm_gather_descriptors.sv
+rtl/prefetch/spm_history.sv
+rtl/prefetch/spm_history_recorder.sv
+rtl/prefetch/spm_history_replay.sv
 rtl/regs/spm_counters.sv
 rtl/regs/spm_regs.sv
 rtl/spm_subsystem.sv

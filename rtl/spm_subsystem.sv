@@ -17,6 +17,7 @@ module spm_subsystem
     parameter int unsigned        BeatBytes      = 8,
     parameter int unsigned        MaxBurstBeats  = 256,
     parameter int unsigned        MarkovRows     = 0,
+    parameter logic        [31:0] Predictors     = '0,             // FEATURE_ bits
     parameter int unsigned        CounterBits    = 32,
     parameter logic        [31:0] DirectBase     = 32'h4000_0000,
     parameter logic        [31:0] RegisterBase   = 32'h4100_0000,
@@ -86,6 +87,7 @@ module spm_subsystem
       .Geometry   (Geometry),
       .CopyQueue  (CopyQueue),
       .MarkovRows (MarkovRows),
+      .Predictors (Predictors),
       .CounterBits(CounterBits)
   ) u_parameter_check ();
 
@@ -113,9 +115,15 @@ module spm_subsystem
   address_t visit_address, visit_found, prefetch_address, refused_address;
   logic maintenance, visit, visit_by_way, visited, visit_clean, visit_drop, writes_idle;
   logic copies_idle, piece_valid, piece_taken, piece_retires, piece_ends_copy, refused;
-  logic prefetch_valid, prefetch_taken;
+  logic prefetch_valid, prefetch_skipped, peek, peek_misses, peek_beat;
+  logic log_valid, log_taken, log_sent, log_received, log_read_ends;
+  address_t peek_address, log_address;
+  log_job_e log_job;
+  logic [6:0] block_limit;
+  logic [31:0] log_word;
+  logic [8*BeatBytes-1:0] log_beat, log_data;
   piece_t piece;
-  source_e prefetch_source;
+  source_e prefetch_source, core_source;
 
   register_request_t register;
   register_response_t general_answer, counters_answer, maintenance_answer, copy_answer;
@@ -186,6 +194,7 @@ module spm_subsystem
       .core_address_i     (address),
       .core_decides_i     (core_decides),
       .core_spoiled_o     (core_spoiled),
+      .core_source_o      (core_source),
       .core_hits_o        (core_hits),
       .core_prefetched_o  (core_prefetched),
       .core_use_i         (core_use),
@@ -272,7 +281,8 @@ module spm_subsystem
 
   spm_prefetcher #(
       .Geometry  (Geometry),
-      .MarkovRows(MarkovRows)
+      .MarkovRows(MarkovRows),
+      .Predictors(Predictors)
   ) u_prefetcher (
       .clk_i,
       .rst_ni,
@@ -281,11 +291,30 @@ module spm_subsystem
       .register_o       (prefetch_answer),
       .address_i        (address),
       .served_i         (served && managed),
-      .trigger_i        (first_use || dma_events.miss),
+      .misses_i         (dma_events.miss),
+      .first_use_i      (first_use),
+      .used_source_i    (core_source),
+      .block_limit_o    (block_limit),
       .valid_o          (prefetch_valid),
       .source_o         (prefetch_source),
       .address_o        (prefetch_address),
-      .taken_i          (prefetch_taken),
+      .issued_i         (dma_events.prefetch),
+      .skipped_i        (prefetch_skipped),
+      .peek_o           (peek),
+      .peek_address_o   (peek_address),
+      .peek_misses_i    (peek_misses),
+      .peek_beat_i      (peek_beat),
+      .peek_data_i      (dma_read_data),
+      .log_valid_o      (log_valid),
+      .log_job_o        (log_job),
+      .log_address_o    (log_address),
+      .log_taken_i      (log_taken),
+      .log_word_o       (log_word),
+      .log_beat_o       (log_beat),
+      .log_sent_i       (log_sent),
+      .log_received_i   (log_received),
+      .log_data_i       (log_data),
+      .log_read_ends_o  (log_read_ends),
       .drops_o          (events[CounterPrefetchesDropped]),
       .markov_learns_o  (events[CounterMarkovTransitions]),
       .markov_predicts_o(events[CounterMarkovPredictions])
@@ -331,7 +360,22 @@ module spm_subsystem
       .prefetch_valid_i   (prefetch_valid),
       .prefetch_source_i  (prefetch_source),
       .prefetch_address_i (prefetch_address),
-      .prefetch_taken_o   (prefetch_taken),
+      .prefetch_skipped_o (prefetch_skipped),
+      .block_limit_i      (block_limit),
+      .peek_i             (peek),
+      .peek_address_i     (peek_address),
+      .peek_misses_o      (peek_misses),
+      .peek_beat_o        (peek_beat),
+      .log_valid_i        (log_valid),
+      .log_job_i          (log_job),
+      .log_address_i      (log_address),
+      .log_taken_o        (log_taken),
+      .log_word_i         (log_word),
+      .log_beat_i         (log_beat),
+      .log_sent_o         (log_sent),
+      .log_received_o     (log_received),
+      .log_data_o         (log_data),
+      .log_read_ends_i    (log_read_ends),
       .map_ready_i        (map_ready),
       .map_read_o         (probe_read),
       .map_ram_address_o  (probe_ram_address),
@@ -360,7 +404,7 @@ module spm_subsystem
 
   spm_regs #(
       .Geometry(Geometry),
-      .Features((CopyQueue > 0 ? FeatureCopy : '0) | (MarkovRows > 0 ? FeatureMarkov : '0))
+      .Features((CopyQueue > 0 ? FeatureCopy : '0) | (MarkovRows > 0 ? FeatureMarkov : '0) | Predictors)
   ) u_regs (
       .clk_i,
       .rst_ni,
@@ -384,6 +428,15 @@ module spm_subsystem
   assign events[CounterPrefetchesIssued] = dma_events.prefetch;
   assign events[CounterPrefetchesUseful] = first_use;
   assign events[CounterPrefetchesLate] = late;
+
+  // Each predictor has a counter of the blocks that it issued, and next to it one of the useful.
+  for (genvar i = 0; i <= 32'(SourceHistory) - 32'(SourceRegion); i++) begin : gen_predictor_events
+    localparam bit Built = (Predictors & FeatureRegion << i) != 0;
+    localparam source_e Source = source_e'(32'(SourceRegion) + i);
+
+    assign events[CounterRegionIssued+2*i] = Built && dma_events.prefetch && prefetch_source == Source;
+    assign events[CounterRegionUseful+2*i] = Built && first_use && core_source == Source;
+  end
 
   spm_counters #(
       .CounterBits(CounterBits)

@@ -4,6 +4,7 @@
 #include "support/workload.h"
 
 #include <inttypes.h>
+#include <spm_gather.h>
 #include <spm_markov.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -127,6 +128,8 @@ int main(int argc, char **argv)
     spm_markov_register(graph.conductance, graph.edges * sizeof *graph.conductance);
     spm_markov_register(state, graph.nodes * sizeof *state);
     spm_markov_register(change, graph.nodes * sizeof *change);
+    SPM_GATHER(state, graph.second, graph.edges);
+    SPM_GATHER(change, graph.second, graph.edges);
     struct spm_markov_loop loop = SPM_MARKOV_LOOP(graph.edges);
     for (int step = 0; step < STEPS; step++) {
         gather_fluxes(&graph, state, change, &loop);

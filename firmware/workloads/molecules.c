@@ -5,6 +5,7 @@
 #include "support/workload.h"
 
 #include <inttypes.h>
+#include <spm_gather.h>
 #include <spm_markov.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -188,6 +189,8 @@ int main(int argc, char **argv)
     spm_markov_register(system.force, system.count * sizeof *system.force);
     spm_markov_register(system.list_start, (system.count + 1) * sizeof *system.list_start);
     spm_markov_register(system.neighbour, pairs * sizeof *system.neighbour);
+    SPM_GATHER(system.position, system.neighbour, pairs);
+    SPM_GATHER(system.force, system.neighbour, pairs);
     struct spm_markov_loop loop = SPM_MARKOV_LOOP(system.count);
     uint32_t imbalance = 0;
     for (int step = 0; step < STEPS; step++) {

@@ -3,6 +3,7 @@
 #include "support/workload.h"
 
 #include <inttypes.h>
+#include <spm_gather.h>
 #include <spm_markov.h>
 #include <stdio.h>
 
@@ -101,6 +102,7 @@ int main(int argc, char **argv)
     spm_markov_register(matrix.value, matrix.entries * sizeof *matrix.value);
     spm_markov_register(x, matrix.columns * sizeof *x);
     spm_markov_register(y, matrix.rows * sizeof *y);
+    SPM_GATHER(x, matrix.column, matrix.entries);
     struct spm_markov_loop loop = SPM_MARKOV_LOOP(matrix.rows);
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
         update(&matrix, x, y);

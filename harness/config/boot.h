@@ -3,6 +3,7 @@
 #ifndef HARNESS_CONFIG_BOOT_H
 #define HARNESS_CONFIG_BOOT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "harness/config/config.h"
@@ -19,5 +20,8 @@ struct boot_write {
 
 /* Fills in the writes, in order, and returns their number. The configuration must be checked. */
 size_t boot_writes(const struct spmkit_config *config, struct boot_write writes[BOOT_MAX_WRITES]);
+
+/* Whether the write of this name is one of those that give memory to the history log. */
+bool boot_write_gives_memory(const char *name);
 
 #endif

@@ -16,9 +16,9 @@ static bool check_powers_of_two(const spmkit_config *config, spmkit_error *error
         const char *name;
         uint32_t least;
     } powers[] = {
-        {"spm.size", 0},     {"spm.block", 0},    {"spm.ways", 0},  {"dma.reads", 0},
-        {"dma.writes", 0},   {"dma.queue", 2},    {"axi.width", 0}, {"axi.burst", 0},
-        {"markov.rows", 16}, {"memory.width", 0},
+        {"spm.size", 0},     {"spm.block", 0},    {"spm.ways", 0},        {"dma.reads", 0},
+        {"dma.writes", 0},   {"dma.queue", 2},    {"axi.width", 0},       {"axi.burst", 0},
+        {"markov.rows", 16}, {"memory.width", 0}, {"history.size", 4096},
     };
 
     for (size_t index = 0; index < sizeof powers / sizeof *powers; index++) {
@@ -103,6 +103,8 @@ static bool check_windows(const spmkit_config *config, spmkit_error *error)
         {"the memory of memory.size", MEMORY_BASE, config->memory_size, 1},
         {"map.direct", config->map_direct, config->spm_size, config->spm_size},
         {"map.registers", config->map_registers, SPM_REGISTER_WINDOW_BYTES, PAGE_BYTES},
+        {"history.address", config->history_address, config->history_size,
+         config->history_size ? config->history_size : 1},
         {"map.mailbox", config->map_mailbox, SPM_MAILBOX_WINDOW_BYTES, SPM_MAILBOX_WINDOW_BYTES},
         {"map.uart", config->map_uart, 8, 8},
         {"map.exit", config->map_exit, 4, 4},
@@ -119,7 +121,8 @@ static bool check_windows(const spmkit_config *config, spmkit_error *error)
                         (unsigned)(window->first & -window->alignment));
         }
         for (const struct window *other = windows; other < window; other++) {
-            if (window->first < other->first + other->size_bytes &&
+            if (window->size_bytes != 0 && other->size_bytes != 0 &&
+                window->first < other->first + other->size_bytes &&
                 other->first < window->first + window->size_bytes) {
                 return fail(error, "%s 0x%08x overlaps %s, which is 0x%08x to 0x%08x; move one",
                             window->name, (unsigned)window->first, other->name,

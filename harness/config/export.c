@@ -30,8 +30,24 @@ static void write_c(const spmkit_config *config, FILE *file)
             "    volatile uint32_t *const registers = (volatile uint32_t *)0x%08xu;\n\n",
             config->map_registers);
     for (size_t index = 0; index < count; index++) {
-        fprintf(file, "    registers[0x%03x / 4] = %uu; /* %s */\n", writes[index].offset,
-                writes[index].value, writes[index].name);
+        if (!boot_write_gives_memory(writes[index].name)) {
+            fprintf(file, "    registers[0x%03x / 4] = %uu; /* %s */\n", writes[index].offset,
+                    writes[index].value, writes[index].name);
+        }
+    }
+
+    /* Only the board's owner knows which memory is free. */
+    if (config->predictor_history && config->history_size != 0) {
+        fprintf(file,
+                "\n    /* To switch the history log on, define this as the address of %u bytes of "
+                "RAM,\n"
+                "     * aligned to that size, that nothing else uses. */\n"
+                "#ifdef SPM_HISTORY_ADDRESS\n"
+                "    registers[0x%03x / 4] = SPM_HISTORY_ADDRESS;\n"
+                "    registers[0x%03x / 4] = %uu; /* HISTORY_BYTES */\n"
+                "#endif\n",
+                config->history_size, SPM_REG_HISTORY_ADDRESS, SPM_REG_HISTORY_BYTES,
+                config->history_size);
     }
     fputs("}\n", file);
 }

@@ -1,5 +1,5 @@
-/* The sizes of the RTL's RAMs other than the data's: see the types in spm_block_map.sv and
- * spm_markov_table.sv. */
+/* The sizes of the RTL's RAMs other than the data's: see the types in spm_block_map.sv,
+ * spm_markov_table.sv and rtl/prefetch. */
 #include "harness/config/config.h"
 #include "model/plugin.h"
 #include "spmkit.h"
@@ -22,7 +22,20 @@ static uint64_t block_map_bits(const spmkit_config *config)
 
 static uint64_t predictor_bits(const spmkit_config *config)
 {
-    return (uint64_t)config->markov_rows * MARKOV_ROW_BITS;
+    uint64_t block = ADDRESS_BITS - __builtin_ctz(config->spm_block);
+    uint64_t triggers = 8 * (block + 3);
+    uint64_t spans_and_debts = 32 * 20 + 64 * 9;
+    uint64_t streams_and_rows = 8 * (block + 20) + UINT64_C(256) * 12;
+    uint64_t descriptors = 4 * (2 * block + 32 + 24);
+    uint64_t chunk = 256;
+    uint64_t log_buffers = 32 * (block + 32);
+
+    return (uint64_t)config->markov_rows * MARKOV_ROW_BITS +
+           config->predictor_region * spans_and_debts +
+           config->predictor_delta * (triggers + streams_and_rows) +
+           config->predictor_gather * descriptors +
+           (config->predictor_gather | config->predictor_pointer) * (triggers + chunk) +
+           config->predictor_history * log_buffers;
 }
 
 static uint64_t plugin_bits(const spmkit_config *config)

@@ -41,6 +41,15 @@ bool load_check(const struct program *program, const char *path, const struct sp
         }
     }
 
+    if (config->predictor_history && config->history_size != 0 &&
+        program_occupies(program, config->history_address,
+                         config->history_address + config->history_size - 1)) {
+        return fail(error,
+                    "%s overlaps the history log's memory at 0x%08x; move that with "
+                    "history.address, or set history.size=0",
+                    path, config->history_address);
+    }
+
     /* A program may set up the direct ways itself, and so only what is loaded there must fit. */
     for (size_t i = 0; (segment = program_segment(program, i)) != NULL; i++) {
         uint32_t address;

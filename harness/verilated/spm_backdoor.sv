@@ -48,7 +48,7 @@ module spm_backdoor
 
   // The beats that a write-back has yet to send, and its block.
   function automatic int unsigned spm_backdoor_leaving_beats();
-    if (u_dma.job == JobUncached || u_dma.job == JobTransfer) return 0;
+    if (u_dma.job inside {JobUncached, JobTransfer, JobLog, JobPeek}) return 0;
     return 32'(u_dma.u_writer.unread_q) + 32'(u_dma.u_writer.staged_q) + 32'(u_dma.axi_w_valid_o);
   endfunction
 

@@ -1,10 +1,12 @@
 // Stops elaboration, with the reason, when spm_subsystem's parameters describe no possible hardware.
 module spm_parameter_check
   import spm_pkg::*;
+  import spm_regs_pkg::*;
 #(
     parameter geometry_t   Geometry    = DefaultGeometry,
     parameter int unsigned CopyQueue   = 4,
     parameter int unsigned MarkovRows  = 0,
+    parameter logic [31:0] Predictors = '0,
     parameter int unsigned CounterBits = 32
 ) ();
 
@@ -44,6 +46,10 @@ module spm_parameter_check
   end
   if (MarkovRows != 0 && !power_of_two(MarkovRows, 16, 65536)) begin : gen_bad_markov_rows
     $fatal(1, "MarkovRows must be 0, or a power of two from 16 to 65536");
+  end
+  if ((Predictors & ~(FeatureRegion | FeatureDelta | FeatureGather | FeaturePointer | FeatureHistory))
+      != 0) begin : gen_bad_predictors
+    $fatal(1, "Predictors must be made of the predictors' FEATURE bits, which are 0x7c");
   end
   if (CounterBits < 16 || CounterBits > 64) begin : gen_bad_counter_bits
     $fatal(1, "CounterBits must be from 16 to 64");

@@ -55,9 +55,12 @@ package spm_pkg;
   // Who asked for a block. A line keeps its source until the core first uses it.
   typedef enum logic [2:0] {
     SourceDemand,
-    SourceFirmware,
-    SourceNextLine,
-    SourceMarkov
+    SourceHint,  // firmware, the next line or the Markov table
+    SourceRegion,
+    SourceDelta,
+    SourceGather,
+    SourcePointer,
+    SourceHistory
   } source_e;
 
   // One way of one set in the block map.
@@ -103,17 +106,55 @@ package spm_pkg;
     address_t       to;
   } markov_job_t;
 
+  // What every predictor hears. A trigger is a miss, or the first use of a prefetched block.
+  typedef struct packed {
+    logic       trigger;
+    source_e    trigger_source;  // SourceDemand for a miss
+    logic       issued;          // the DMA fetches a requested block
+    logic       skipped;         // or has no need or way to
+    source_e    taken_source;
+    logic       has_room;        // the queue has room for requests that can wait
+    logic [3:0] accuracy;        // in sixteenths: what an issued block adds to a debt
+    logic       clearing;        // after reset, with no triggers meanwhile
+    logic [6:0] clear_index;
+  } news_t;
+
+  typedef logic [8:0] debt_t;
+  typedef logic [9:0] delta_t;  // a signed step in blocks
+  typedef logic [21:0] position_t;  // in the history log
+
+  // How a gather's index selects bytes.
+  typedef struct packed {
+    logic        halfword;
+    logic [6:0]  more_bytes;
+    logic [15:0] stride_bytes;
+  } shape_t;
+
   typedef enum logic [1:0] {
+    LogLookUp,
+    LogReplay,
+    LogAppend,
+    LogIndex
+  } log_job_e;
+
+  localparam int unsigned LogAppendBytes = 32;
+  localparam int unsigned LogReplayBytes = 64;
+
+  typedef enum logic [2:0] {
     WriteBack,
     WriteCopy,
-    WriteUncached
+    WriteUncached,
+    WriteLogWord,
+    WriteLogBurst
   } write_e;
 
   // What the sequencer is doing.
-  typedef enum logic [2:0] {
+  typedef enum logic [3:0] {
     JobMiss,
     JobPrefetch,
     JobUncached,
+    JobPeek,      // at a chunk of the SRAM, for gather
+    JobLog,       // a transfer of the history log
     JobVisit,     // to a block or line, for maintenance
     JobProbe,     // of a block that a piece of a copy touches
     JobTransfer,  // of that piece
@@ -185,6 +226,24 @@ package spm_pkg;
 
   function automatic logic between(address_t address, address_t first, address_t last);
     return (first == '0 || address >= first) && (last == '1 || address <= last);
+  endfunction
+
+  // The bytes that a peek reads.
+  function automatic int unsigned chunk_bytes(int unsigned block_bytes);
+    return block_bytes < 32 ? block_bytes : 32;
+  endfunction
+
+  function automatic logic is_trusted(debt_t debt);
+    return debt < 256;
+  endfunction
+
+  // A useful block pays 16 back, so a predictor breaks even at `accuracy` sixteenths.
+  function automatic debt_t debt_after(debt_t debt, logic useful, logic issued,
+                                       logic [3:0] accuracy);
+    logic [9:0] sum;
+    if (useful) debt = debt >= 16 ? debt - 16 : '0;
+    sum = 10'(debt) + (issued ? 10'(accuracy) : '0);
+    return sum[9] ? '1 : sum[8:0];
   endfunction
 
   // The byte lanes of a transfer's beat, given whether it is the first, the last, both or neither.

@@ -20,6 +20,7 @@ module spm_block_map
     output logic core_spoiled_o,
     input logic core_decides_i,  // from the hits, which are unknown otherwise
     output logic [Ways-1:0] core_hits_o,
+    output source_e core_source_o,  // of the hit, when the core writes it
     output logic [Ways-1:0] core_prefetched_o,  // lines that the core has yet to use
     input logic [Ways-1:0] core_use_i,  // make the hit the most recent, and no longer a prefetch
     input logic [Ways-1:0] core_store_i,  // and dirty
@@ -133,11 +134,14 @@ module spm_block_map
   assign core_writes_o = core_writes != '0;
 
   always_comb begin
-    core_order_d = 'x;
+    core_order_d  = 'x;
+    core_source_o = source_e'('x);
     for (int way = 0; way < Ways; way++) core_entries_d[way] = 'x;
     if (core_writes_o) begin
-      core_order_d = core_order;
+      core_order_d  = core_order;
+      core_source_o = SourceDemand;
       for (int way = 0; way < Ways; way++) begin
+        if (core_hits_o[way]) core_source_o = source_e'(core_source_o | core_entries[way].source);
         core_order_d |= lower_pairs[way] & {Pairs{core_hits_o[way]}};
         core_order_d &= ~(higher_pairs[way] &{Pairs{core_hits_o[way]}});
         core_entries_d[way] = '{

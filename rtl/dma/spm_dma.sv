@@ -1,5 +1,5 @@
-// The one back end that moves everything: fills, write-backs, prefetches, copies and uncached
-// accesses. The sequencer decides; this module turns each commit into the work of its parts.
+// The one back end that moves everything: fills, write-backs, prefetches, copies, uncached
+// accesses and the predictors' own data. The sequencer decides; this module turns each commit into the work of its parts.
 module spm_dma
   import spm_pkg::*;
 #(
@@ -48,10 +48,27 @@ module spm_dma
     output logic   piece_retires_o,
     output logic   piece_ends_copy_o,
 
-    input  logic     prefetch_valid_i,
-    input  source_e  prefetch_source_i,
-    input  address_t prefetch_address_i,
-    output logic     prefetch_taken_o,
+    input  logic           prefetch_valid_i,
+    input  source_e        prefetch_source_i,
+    input  address_t       prefetch_address_i,
+    output logic           prefetch_skipped_o,
+    input  logic     [6:0] block_limit_i,
+
+    input  logic     peek_i,
+    input  address_t peek_address_i,
+    output logic     peek_misses_o,
+    output logic     peek_beat_o,     // on `sram_data_i`
+
+    input  logic                       log_valid_i,
+    input  log_job_e                   log_job_i,
+    input  address_t                   log_address_i,
+    output logic                       log_taken_o,
+    input  logic     [           31:0] log_word_i,
+    input  logic     [8*BeatBytes-1:0] log_beat_i,
+    output logic                       log_sent_o,
+    output logic                       log_received_o,
+    output logic     [8*BeatBytes-1:0] log_data_o,
+    input  logic                       log_read_ends_i,
 
     input  logic                map_ready_i,
     output logic                map_read_o,
@@ -111,7 +128,8 @@ module spm_dma
   logic slot_free, slot_settles, slot_ends, discard, writer_busy, sram_busy, writes_full, overlaps;
   logic fill_beat, copy_beat, uncached_beat, beat_failed, read_piece_retires, read_piece_ends_copy;
   logic write_retires, write_fails, write_ends_copy, sequencer_quiet, slots_quiet, reads_quiet;
-  logic tracker_quiet;
+  logic tracker_quiet, log_writes, block_arrives, peeks, is_word, read_begins, read_ends;
+  logic [10:0] flying_blocks_q;
   logic [2:0] size;
   logic [Ways-1:0] pending_ways;
   logic [SlotBits-1:0] newest_slot, beat_slot;
@@ -120,31 +138,34 @@ module spm_dma
   spm_sequencer #(
       .Geometry(Geometry)
   ) u_sequencer (
-      .quiet_o         (sequencer_quiet),
-      .discard_i       (discard),
+      .quiet_o(sequencer_quiet),
+      .discard_i(discard),
       .discard_offset_i(discard_offset),
-      .demand_write_i  (core_write_i),
+      .demand_write_i(core_write_i),
       .demand_address_i(core_address_i),
-      .available_i     (map_ready_i && !axi_ar_valid_o && !axi_aw_valid_o && !writer_busy),
-      .reads_idle_i    (flying_reads_q == '0),
-      .below_limit_i   (7'(flying_reads_q) < 7'(read_limit_i)),
-      .slot_free_i     (slot_free),
-      .writes_full_i   (writes_full),
-      .overlaps_i      (overlaps),
-      .pending_ways_i  (pending_ways),
-      .wake_i          (slot_settles || read_piece_retires || write_retires),
-      .job_o           (job),
-      .address_o       (map_address_o),
-      .evaluates_o     (evaluates),
-      .skips_o         (skips),
-      .commits_o       (commits),
-      .way_o           (map_write_way_o),
-      .line_o          (found),
-      .run_opens_o     (run_opens),
-      .fill_address_o  (fill_address),
-      .run_closes_o    (run_closes),
-      .run_start_o     (run_start),
-      .run_last_o      (run_last),
+      .available_i(map_ready_i && !axi_ar_valid_o && !axi_aw_valid_o && !writer_busy),
+      .reads_idle_i(flying_reads_q == '0),
+      .below_limit_i(7'(flying_reads_q) < 7'(read_limit_i)),
+      .slot_free_i(slot_free),
+      .writes_full_i(writes_full),
+      .overlaps_i(overlaps),
+      .pending_ways_i(pending_ways),
+      .log_writes_i(log_writes),
+      .prefetch_valid_i(prefetch_valid_i && (block_limit_i == '0 || flying_blocks_q < 11'(block_limit_i))),
+      .read_ends_i(slot_settles || read_piece_retires || log_read_ends_i),
+      .write_ends_i(write_retires),
+      .job_o(job),
+      .address_o(map_address_o),
+      .evaluates_o(evaluates),
+      .skips_o(skips),
+      .commits_o(commits),
+      .way_o(map_write_way_o),
+      .line_o(found),
+      .run_opens_o(run_opens),
+      .fill_address_o(fill_address),
+      .run_closes_o(run_closes),
+      .run_start_o(run_start),
+      .run_last_o(run_last),
       .*
   );
 
@@ -154,11 +175,12 @@ module spm_dma
   address_t burst_first;
   logic expects_piece, discards;
 
-  assign map_use_o = fills;
+  assign map_use_o  = fills;
+  assign log_writes = log_job_i == LogAppend || log_job_i == LogIndex;
 
   always_comb begin
     {fills, cleans, reads, writes, expects_piece, discards} = '0;
-    {map_write_o, demand_issued_o, piece_taken_o} = '0;
+    {map_write_o, demand_issued_o, piece_taken_o, log_taken_o, peeks, is_word} = '0;
     map_line_o = 'x;
     first = 'x;
     last = 'x;
@@ -169,7 +191,10 @@ module spm_dma
     if (commits) begin
       fills = job == JobMiss || job == JobPrefetch;
       discards = job == JobDiscard;
-      map_write_o = job != JobUncached && job != JobTransfer;
+      map_write_o = !(job inside {JobUncached, JobTransfer, JobLog, JobPeek});
+      peeks = job == JobPeek;
+      log_taken_o = job == JobLog;
+      is_word = job == JobUncached || (job == JobLog && log_job_i inside {LogLookUp, LogIndex});
       cleans = map_write_o && found.dirty && !discards && (job != JobVisit || visit_clean_i);
       demand_issued_o = job == JobMiss || job == JobUncached;
       piece_taken_o = job == JobTransfer;
@@ -205,18 +230,31 @@ module spm_dma
           write_kind = WriteCopy;
           {first, last, offset} = {piece_i.first, piece_i.last, piece_i.offset};
         end
+        JobLog: begin
+          {reads, writes} = {!log_writes, log_writes};
+          write_kind = is_word ? WriteLogWord : WriteLogBurst;
+          first = map_address_o;
+          last = is_word ? first : unit_last(first, log_writes ? LogAppendBytes : LogReplayBytes);
+          if (is_word) size = 3'd2;
+        end
+        JobPeek: begin
+          first = map_address_o;
+          last  = unit_last(first, chunk_bytes(BlockBytes));
+          offset |= unit_offset(first, BlockBytes);
+        end
         default: map_line_o.valid = 1'b0;
       endcase
-      burst_first   = job == JobUncached ? first : unit_first(first, BeatBytes);
+      burst_first   = is_word ? first : unit_first(first, BeatBytes);
       expects_piece = reads && job == JobTransfer;
     end
   end
 
   always_comb begin
-    {demand_found_o, prefetch_taken_o, visited_o} = '0;
+    {demand_found_o, prefetch_skipped_o, peek_misses_o, visited_o} = '0;
     if (skips || commits) begin
       demand_found_o = skips && job == JobMiss;
-      prefetch_taken_o = job == JobPrefetch;
+      prefetch_skipped_o = skips && job == JobPrefetch;
+      peek_misses_o = skips && job == JobPeek;
       visited_o = job == JobVisit;
     end
   end
@@ -234,7 +272,7 @@ module spm_dma
     read_start = 'x;
     read_last = 'x;
     if (commits) begin
-      read_id = 8'(Geometry.reads) | 8'(job == JobUncached);
+      read_id = 8'(Geometry.reads) + {6'd0, job == JobLog, job == JobUncached};
       read_first = burst_first;
       read_start = burst_first;
       read_last = last;
@@ -274,6 +312,7 @@ module spm_dma
       .way_i           (map_write_way_o),
       .settles_o       (slot_settles),
       .ends_o          (slot_ends),
+      .block_arrives_o (block_arrives),
       .beat_i          (fill_beat),
       .beat_slot_i     (beat_slot),
       .beat_failed_i   (beat_failed),
@@ -299,6 +338,8 @@ module spm_dma
       .fill_offset_i     (beat_offset),
       .uncached_o        (uncached_beat),
       .uncached_address_i(core_address_i),
+      .log_o             (log_received_o),
+      .data_o            (log_data_o),
       .expect_piece_i    (expects_piece),
       .copy_o            (copy_beat),
       .piece_retires_o   (read_piece_retires),
@@ -309,11 +350,13 @@ module spm_dma
       .*
   );
 
+  assign read_begins = run_opens || (reads && job != JobUncached);
+  assign read_ends   = slot_ends || read_piece_retires || log_read_ends_i;
+
   always_ff @(posedge clk_i) begin
-    if ((run_opens || expects_piece) != (slot_ends || read_piece_retires)) begin
-      flying_reads_q <= run_opens || expects_piece ? flying_reads_q + 1'b1 : flying_reads_q - 1'b1;
-    end
-    if (!rst_ni) flying_reads_q <= '0;
+    if (read_begins != read_ends) flying_reads_q <= flying_reads_q + (read_begins ? 1 : '1);
+    if (fills != block_arrives) flying_blocks_q <= flying_blocks_q + (fills ? 1 : '1);
+    if (!rst_ni) {flying_reads_q, flying_blocks_q} <= '0;
   end
 
   // Writes.
@@ -337,13 +380,14 @@ module spm_dma
   spm_writer #(
       .Geometry(Geometry)
   ) u_writer (
-      .load_i        (writes),
+      .load_i        (writes || peeks),
+      .peek_i        (peeks),
       .kind_i        (write_kind),
       .first_i       (first),
       .last_i        (last),
       .offset_i      (offset),
-      .word_strobes_i(core_byte_enable_i),
-      .word_i        (core_data_i),
+      .word_strobes_i(job == JobLog ? '1 : core_byte_enable_i),
+      .word_i        (job == JobLog ? log_word_i : core_data_i),
       .busy_o        (writer_busy),
       .sram_free_i   (!sram_busy),
       .sram_offset_o (sram_read_offset_o),
@@ -362,7 +406,7 @@ module spm_dma
       .full_o         (writes_full),
       .empty_o        (writes_idle_o),
       .query_i        (evaluates),
-      .query_span_i   (job == JobTransfer),
+      .query_span_i   (job == JobTransfer || job == JobLog),
       .query_address_i(map_address_o),
       .overlaps_o     (overlaps),
       .retires_o      (write_retires),
@@ -409,7 +453,7 @@ module spm_dma
       faults_o.copy_read = 1'b1;
       faults_o.address   = oldest_piece_address;
     end
-    if (write_fails && oldest_write_kind != WriteUncached) begin
+    if (write_fails && oldest_write_kind inside {WriteBack, WriteCopy}) begin
       faults_o.write_back |= oldest_write_kind == WriteBack;
       faults_o.copy_write = oldest_write_kind == WriteCopy;
       faults_o.address = oldest_write_address;

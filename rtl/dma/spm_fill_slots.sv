@@ -18,13 +18,14 @@ module spm_fill_slots
     output logic quiet_o,
 
     output logic                    free_o,
-    output logic     [SlotBits-1:0] newest_o,   // the slot that was opened last
-    input  logic                    add_i,      // a block joins the newest slot
-    input  logic                    open_i,     // or a free one
-    input  address_t                address_i,  // of the block's first beat to arrive
+    output logic     [SlotBits-1:0] newest_o,        // the slot that was opened last
+    input  logic                    add_i,           // a block joins the newest slot
+    input  logic                    open_i,          // or a free one
+    input  address_t                address_i,       // of the block's first beat to arrive
     input  way_t                    way_i,
-    output logic                    settles_o,  // a slot becomes free, or its failed fill ends
-    output logic                    ends_o,     // the last beat of a slot has come
+    output logic                    settles_o,       // a slot becomes free, or its failed fill ends
+    output logic                    ends_o,          // the last beat of a slot has come
+    output logic                    block_arrives_o, // or of a block
 
     input  logic                    beat_i,
     input  logic     [SlotBits-1:0] beat_slot_i,
@@ -174,6 +175,7 @@ module spm_fill_slots
     if (discarded_i) discards_last = first_q[discard_slot_q] == last_q[discard_slot_q];
   end
 
+  assign block_arrives_o = written_q && next_arrived_q == '0;
   assign ends_o = written_q && written_last_q;
   assign settles_o = ends_o || discards_last;
   assign discard_o = ended_q != '0;

@@ -1,5 +1,5 @@
 // Takes each beat from the R channel into a register, and sends it where its ID says: to a fill's
-// place in the SRAM, to the copy receiver, or to the core.
+// place in the SRAM, to the copy receiver, to the core, or to the history log.
 //
 // RREADY never waits for a write, so a memory that serves one request at a time cannot deadlock.
 module spm_read_channel
@@ -29,6 +29,9 @@ module spm_read_channel
     input  address_t        uncached_address_i,
     output logic     [31:0] uncached_data_o,
 
+    output logic log_o,
+    output logic [8*BeatBytes-1:0] data_o,
+
     input  logic     expect_piece_i,
     input  piece_t   piece_i,
     output logic     copy_o,
@@ -44,7 +47,7 @@ module spm_read_channel
 
   logic valid_q, pause;
   logic wrote_q;  // a waiting core reads the SRAM again, and may get what was just written
-  logic [SlotBits:0] id_q;
+  logic [SlotBits+1:0] id_q;
   logic [8*BeatBytes-1:0] data_q, copy_data;
   logic [BeatBytes-1:0] copy_write;
   address_t copy_offset;
@@ -57,16 +60,18 @@ module spm_read_channel
     valid_q <= axi_r_valid_i && axi_r_ready_o && rst_ni;
     wrote_q <= sram_busy_o;
     if (axi_r_valid_i) begin
-      id_q     <= axi_r_id_i[SlotBits:0];
+      id_q     <= axi_r_id_i[SlotBits+1:0];
       data_q   <= axi_r_data_i;
       failed_o <= axi_r_resp_i >= 2'b10;
     end
   end
 
-  // IDs below Reads are the fill slots'. Copies have the next, and the core the one after.
-  assign fill_o = valid_q && !id_q[SlotBits];
-  assign copy_o = valid_q && id_q[SlotBits] && !id_q[0];
-  assign uncached_o = valid_q && id_q[SlotBits] && id_q[0];
+  // IDs below Reads are the fill slots'. Copies, the core and the history log have the next three.
+  assign fill_o = valid_q && 32'(id_q) < Geometry.reads;
+  assign copy_o = valid_q && 32'(id_q) == Geometry.reads;
+  assign uncached_o = valid_q && 32'(id_q) == Geometry.reads + 1;
+  assign log_o = valid_q && 32'(id_q) == Geometry.reads + 2;
+  assign data_o = data_q;
   assign fill_slot_o = id_q[SlotBits-1:0];
   assign uncached_data_o = 32'(data_q >> 8 * unit_offset(uncached_address_i, BeatBytes));
 

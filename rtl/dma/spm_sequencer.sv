@@ -2,7 +2,8 @@
 //
 // A job reads a set, evaluates it, and commits. Until the commit it has changed nothing, so it can
 // simply start again when the core spoils its look, or after a sleep when it lacks something that a
-// transfer in flight will give back. A prefetch that would have to sleep is skipped.
+// transfer in flight will give back. A prefetch that would have to sleep is skipped, and a peek
+// sleeps by itself.
 //
 // A fill's address goes out once its victim has left the SRAM, and once no further block can join
 // it. The probes of a copy's piece and its transfer run back to back: no fill comes between them,
@@ -30,8 +31,13 @@ module spm_sequencer
     input address_t visit_address_i,
     input logic     piece_valid_i,
     input piece_t   piece_i,
+    input logic     log_valid_i,
+    input logic     log_writes_i,
+    input address_t log_address_i,
     input logic     prefetch_valid_i,
     input address_t prefetch_address_i,
+    input logic     peek_i,
+    input address_t peek_address_i,
 
     // What there is to work with.
     input logic available_i,  // the block map is ready, and both address channels idle
@@ -42,7 +48,8 @@ module spm_sequencer
     input logic writes_full_i,
     input logic overlaps_i,
     input logic [Ways-1:0] pending_ways_i,
-    input logic wake_i,
+    input logic read_ends_i,
+    input logic write_ends_i,
 
     output logic                map_read_o,
     output address_t            map_ram_address_o,
@@ -80,7 +87,7 @@ module spm_sequencer
   // when other reads compete for memory.
   localparam int unsigned AlwaysWrapBytes = 128;
 
-  logic asleep_q, locked_q, probed_q, run_open_q, run_grows_q;
+  logic asleep_q, peek_asleep_q, locked_q, probed_q, run_open_q, run_grows_q;
   logic wanted, idle, was_demand, prefetches, starts, fills, uses_map, blocked, managed;
   logic unused_direct, unused_registers, unused_inputs;
   job_e job_d;
@@ -90,7 +97,7 @@ module spm_sequencer
   // Choosing a job.
 
   assign wanted = run_open_q || locked_q || discard_i || demand_i || visit_i || piece_valid_i ||
-      prefetch_valid_i;
+      prefetch_valid_i || log_valid_i || peek_i;
   assign idle = available_i && !evaluates_o && !commits_o;
   assign was_demand = job_o == JobMiss || job_o == JobUncached;
   assign prefetches = prefetch_valid_i && !maintenance_i && !writes_full_i;
@@ -128,8 +135,14 @@ module spm_sequencer
       end else if (piece_valid_i && (piece_i.outbound ? !writes_full_i : below_limit_i)) begin
         job_d = JobProbe;
         map_ram_address_o = piece_i.first;
-      end else begin
-        starts = prefetches && below_limit_i && slot_free_i;
+      end else if (log_valid_i && !maintenance_i && (log_writes_i ? !writes_full_i : below_limit_i))
+      begin
+        job_d = JobLog;
+        map_ram_address_o = log_address_i;
+      end else if (!(prefetches && below_limit_i && slot_free_i)) begin
+        starts = peek_i && !peek_asleep_q;
+        job_d = JobPeek;
+        map_ram_address_o = peek_address_i;
       end
       starts &= idle;
     end
@@ -155,7 +168,7 @@ module spm_sequencer
   way_t named_way;
 
   assign fills = job_o == JobMiss || job_o == JobPrefetch;
-  assign uses_map = job_o != JobUncached && job_o != JobTransfer;
+  assign uses_map = job_o != JobUncached && job_o != JobTransfer && job_o != JobLog;
 
   always_comb begin
     map_candidates_o = 'x;
@@ -199,6 +212,11 @@ module spm_sequencer
           skips_o = (map_hits_i & (piece_i.outbound ? '1 : map_dirty_i)) == '0;
           blocked = (map_hits_i & (pending_ways_i | stuck_ways)) != '0;
         end
+        JobPeek: begin
+          skips_o = map_hits_i == '0;
+          blocked = (map_hits_i & pending_ways_i) != '0;
+        end
+        JobLog: blocked = log_writes_i ? writes_full_i : overlaps_i;
         JobUncached: blocked = demand_write_i ? writes_full_i : overlaps_i;
         JobTransfer: blocked = piece_i.outbound ? writes_full_i : overlaps_i;
         default: ;
@@ -240,7 +258,9 @@ module spm_sequencer
       way_o       <= map_way_o;
       line_o      <= map_line_i;
       probed_q    <= skips_o;
-      if (blocked) begin
+      if (blocked && job_o == JobPeek) begin
+        peek_asleep_q <= 1'b1;
+      end else if (blocked) begin
         asleep_q <= 1'b1;
         locked_q <= job_o == JobTransfer;
       end
@@ -258,7 +278,8 @@ module spm_sequencer
     end
 
     if (run_closes_o) run_open_q <= 1'b0;
-    if (wake_i) asleep_q <= 1'b0;
+    if (read_ends_i || write_ends_i) asleep_q <= 1'b0;
+    if (read_ends_i || !rst_ni) peek_asleep_q <= 1'b0;
 
     if (!rst_ni) begin
       evaluates_o <= 1'b0;

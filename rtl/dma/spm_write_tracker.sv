@@ -42,7 +42,8 @@ module spm_write_tracker
 
   typedef logic [index_bits(SpanBursts)-1:0] burst_t;
 
-  logic [Writes-1:0] busy_q, copy_q, uncached_q, ends_copy_q;
+  logic [Writes-1:0] busy_q, copy_q, ends_copy_q;
+  logic [$bits(write_e)-1:0] kind_q[Writes];
   address_t address_q[Writes];
   burst_t last_burst_q[Writes], answered_q;
   logic [$clog2(Writes)-1:0] oldest_q, next_q;
@@ -59,7 +60,7 @@ module spm_write_tracker
     address_o = 'x;
     if (response_q) begin
       retires_o = answered_q == last_burst_q[oldest_q];
-      kind_o = copy_q[oldest_q] ? WriteCopy : uncached_q[oldest_q] ? WriteUncached : WriteBack;
+      kind_o = write_e'(kind_q[oldest_q]);
       ends_copy_o = ends_copy_q[oldest_q];
       address_o = address_q[oldest_q];
     end
@@ -85,7 +86,7 @@ module spm_write_tracker
       next_q <= next_q + 1'b1;
       busy_q[next_q] <= 1'b1;
       copy_q[next_q] <= kind_i == WriteCopy;
-      uncached_q[next_q] <= kind_i == WriteUncached;
+      kind_q[next_q] <= kind_i;
       ends_copy_q[next_q] <= ends_copy_i;
       address_q[next_q] <= unit_first(first_i, Geometry.block_bytes);
       last_burst_q[next_q] <= burst_t'(unit_offset(

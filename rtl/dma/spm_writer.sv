@@ -1,4 +1,5 @@
-// Sends one write's beats: a block or a piece of a copy from the SRAM, or the core's uncached word.
+// Sends one write's beats: a block or a piece of a copy from the SRAM, a single word, or entries of
+// the history log. A peek reads the SRAM in the same way, and sends nothing.
 //
 // There is no write buffer. A beat is read from the SRAM, waits in the RAM's output, and moves to
 // the W register. A copy reads one word more than it sends, and each beat is cut from two of them.
@@ -12,6 +13,7 @@ module spm_writer
     input logic rst_ni,
 
     input  logic            load_i,          // only while not busy
+    input  logic            peek_i,
     input  write_e          kind_i,
     input  address_t        first_i,
     input  address_t        last_i,
@@ -25,6 +27,10 @@ module spm_writer
     output address_t                   sram_offset_o,
     input  logic     [8*BeatBytes-1:0] sram_data_i,
 
+    output logic peek_beat_o,
+    input logic [8*BeatBytes-1:0] log_beat_i,
+    output logic log_sent_o,
+
     output logic                   axi_w_valid_o,
     input  logic                   axi_w_ready_i,
     output logic [8*BeatBytes-1:0] axi_w_data_o,
@@ -36,11 +42,13 @@ module spm_writer
 
   logic [$clog2(SpanBytes/BeatBytes)+1:0] unread_q;
   logic staged_q;  // the RAM's output holds a word
-  logic copy_q, priming_q, first_beat_q, moves;
+  logic copy_q, log_q, peek_q, priming_q, first_beat_q, moves;
   logic [8*BeatBytes-1:0] carry_q;
   address_t next_q, last_q;  // offsets in the span
 
   assign busy_o = unread_q != '0 || staged_q || axi_w_valid_o;
+  assign peek_beat_o = staged_q && peek_q;
+  assign log_sent_o = moves && log_q;
 
   always_comb begin
     moves = 1'b0;
@@ -53,7 +61,7 @@ module spm_writer
 
   always_ff @(posedge clk_i) begin
     if (load_i) begin
-      if (kind_i == WriteUncached) begin
+      if (kind_i == WriteUncached || kind_i == WriteLogWord) begin
         axi_w_valid_o <= 1'b1;
         axi_w_data_o <= {BeatBytes / 4{word_i}};
         axi_w_strb_o <= BeatBytes'(word_strobes_i) << unit_offset(
@@ -66,6 +74,8 @@ module spm_writer
               unit_offset(first_i, SpanBytes) / BeatBytes + (kind_i == WriteCopy ? 2 : 1));
       end
       copy_q        <= kind_i == WriteCopy;
+      log_q         <= kind_i == WriteLogBurst;
+      peek_q        <= peek_i;
       priming_q     <= kind_i == WriteCopy;
       first_beat_q  <= 1'b1;
       next_q        <= unit_offset(first_i, SpanBytes);
@@ -78,11 +88,11 @@ module spm_writer
         staged_q  <= 1'b0;
         priming_q <= 1'b0;
         carry_q   <= sram_data_i;
-        if (!priming_q) begin
+        if (!priming_q && !peek_q) begin
           automatic logic last_beat = same_unit(next_q, last_q, BeatBytes);
 
           axi_w_valid_o <= 1'b1;
-          axi_w_data_o <= !copy_q ? sram_data_i :
+          axi_w_data_o <= log_q ? log_beat_i : !copy_q ? sram_data_i :
               (8 * BeatBytes)'({sram_data_i, carry_q} >> 8 * unit_offset(
               sram_offset_o, BeatBytes
           ));

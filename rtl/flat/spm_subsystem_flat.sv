@@ -11,13 +11,14 @@ module spm_subsystem_flat #(
     parameter int unsigned BeatBytes = 8,
     parameter int unsigned MaxBurstBeats = 256,
     parameter int unsigned MarkovRows = 0,
+    parameter logic [31:0] Predictors = '0,
     parameter int unsigned CounterBits = 32,
     parameter logic [31:0] DirectBase = 32'h4000_0000,
     parameter logic [31:0] RegisterBase = 32'h4100_0000,
     parameter logic [31:0] CacheableFirst = 32'h0000_0000,
     parameter logic [31:0] CacheableLast = 32'hffff_ffff,
 
-    parameter int unsigned IdBits = $clog2(Reads + 2),  // this many at least
+    parameter int unsigned IdBits = $clog2(Reads + 3),  // this many at least
     parameter logic [2:0] Protection = 3'b000  // AxPROT
 ) (
     input logic aclk,
@@ -81,8 +82,8 @@ module spm_subsystem_flat #(
     output logic quiet
 );
 
-  if (IdBits < $clog2(Reads + 2)) begin : gen_id_check
-    $fatal(1, "IdBits is too small: the read IDs go from 0 to Reads + 1");
+  if (IdBits < $clog2(Reads + 3)) begin : gen_id_check
+    $fatal(1, "IdBits is too small: the read IDs go from 0 to Reads + 2");
   end
 
   localparam logic [1:0] BurstIncr = 2'b01;
@@ -135,6 +136,7 @@ module spm_subsystem_flat #(
       .BeatBytes(BeatBytes),
       .MaxBurstBeats(MaxBurstBeats),
       .MarkovRows(MarkovRows),
+      .Predictors(Predictors),
       .CounterBits(CounterBits),
       .DirectBase(DirectBase),
       .RegisterBase(RegisterBase),

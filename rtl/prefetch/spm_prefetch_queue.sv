@@ -12,6 +12,7 @@ module spm_prefetch_queue
     input  logic      push_i,
     input  prefetch_t request_i,
     output logic      drops_o,
+    output logic      has_room_o, // it is less than half full
 
     output logic     valid_o,
     output source_e  source_o,
@@ -29,7 +30,12 @@ module spm_prefetch_queue
 
   entry_t head;
   logic [4:0] taken_q;
-  logic full, empty;
+  logic [$clog2(Depth):0] count_q;
+  logic full, empty, pushes, pops;
+
+  assign pushes = push_i && !full;
+  assign pops = taken_i && taken_q == head.extra;
+  assign has_room_o = 32'(count_q) < Depth / 2;
 
   spm_fifo #(
       .Depth (Depth),
@@ -37,12 +43,12 @@ module spm_prefetch_queue
   ) u_requests (
       .clk_i,
       .rst_ni,
-      .push_i(push_i && !full),
+      .push_i(pushes),
       .item_i({
         request_i.source, request_i.extra, $bits(head.block)'(request_i.address >> BlockBits)
       }),
       .full_o(full),
-      .pop_i(taken_i && taken_q == head.extra),
+      .pop_i(pops),
       .head_o(head),
       .empty_o(empty)
   );
@@ -54,7 +60,8 @@ module spm_prefetch_queue
 
   always_ff @(posedge clk_i) begin
     if (taken_i) taken_q <= taken_q == head.extra ? '0 : taken_q + 1'b1;
-    if (!rst_ni) taken_q <= '0;
+    if (pushes != pops) count_q <= pushes ? count_q + 1'b1 : count_q - 1'b1;
+    if (!rst_ni) {taken_q, count_q} <= '0;
   end
 
 endmodule

@@ -1,76 +1,144 @@
-// The predictors, and the queue that their requests share. One request enters it in a cycle:
-// firmware's, or else the next line, or else the Markov table's.
+// Everything that asks for prefetches, and the queue that they share. One request enters it in a
+// cycle: firmware's, or else the next line, region fetch, the Markov table, gather, the history log
+// or the deltas.
 module spm_prefetcher
   import spm_pkg::*;
   import spm_regs_pkg::*;
 #(
-    parameter geometry_t   Geometry   = DefaultGeometry,
-    parameter int unsigned MarkovRows = 0
+    parameter  geometry_t          Geometry   = DefaultGeometry,
+    parameter  int unsigned        MarkovRows = 0,
+    parameter  logic        [31:0] Predictors = '0,
+    localparam int unsigned        BeatBytes  = Geometry.beat_bytes
 ) (
     input  logic clk_i,
     input  logic rst_ni,
     output logic quiet_o,
 
-    input  register_request_t  register_i,
-    output register_response_t register_o,
+    input  register_request_t        register_i,
+    output register_response_t       register_o,
+    output logic               [6:0] block_limit_o,
 
-    input address_t address_i,  // of the core's access; it stays for a cycle after the response
-    input logic     served_i,   // from the managed ways
-    input logic     trigger_i,  // it missed, or is the first use of a prefetched block
+    // The core's access. Its address stays for a cycle after the response.
+    input address_t address_i,
+    input logic     served_i,      // from the managed ways
+    input logic     misses_i,
+    input logic     first_use_i,   // of a block that `used_source_i` prefetched
+    input source_e  used_source_i,
 
     output logic     valid_o,
     output source_e  source_o,
     output address_t address_o,
-    input  logic     taken_i,
+    input  logic     issued_i,
+    input  logic     skipped_i,
+
+    output logic                       peek_o,
+    output address_t                   peek_address_o,
+    input  logic                       peek_misses_i,
+    input  logic                       peek_beat_i,
+    input  logic     [8*BeatBytes-1:0] peek_data_i,
+
+    output logic                       log_valid_o,
+    output log_job_e                   log_job_o,
+    output address_t                   log_address_o,
+    input  logic                       log_taken_i,
+    output logic     [           31:0] log_word_o,
+    output logic     [8*BeatBytes-1:0] log_beat_o,
+    input  logic                       log_sent_i,
+    input  logic                       log_received_i,
+    input  logic     [8*BeatBytes-1:0] log_data_i,
+    output logic                       log_read_ends_o,
 
     output logic drops_o,
     output logic markov_learns_o,
     output logic markov_predicts_o
 );
 
-  logic next_line_enabled_q, next_line_q, firmware, markov_valid, markov_quiet;
-  address_t markov_address;
-  prefetch_t request;
-  register_response_t markov_register;
+  localparam logic [31:0] Built = EnableNextLine | Predictors;
 
+  logic [31:0] enabled_q;
+  logic [ 7:0] cleared_q;  // rows of the predictors' tables, since reset
+  logic [3:0] accuracy_q, predicts, taken;
+  logic trigger_q, clearing, has_room, firmware, next_line, markov_valid;
+  logic markov_quiet, predictors_quiet;
+  source_e  trigger_source_q;
+  address_t markov_address;
+  prefetch_t request, requests[4];
+  news_t news;
+  register_response_t markov_register, predictors_register;
+
+  assign clearing = Predictors != '0 && !cleared_q[7];
   assign firmware = register_i.write && register_i.offset == RegPrefetch;
-  assign markov_predicts_o = markov_valid && !firmware && !next_line_q;
-  assign quiet_o = !next_line_q && markov_quiet;
+  assign next_line = trigger_q && (enabled_q & EnableNextLine) != '0;
+  assign quiet_o = !trigger_q && !clearing && markov_quiet && predictors_quiet;
+  assign news = '{
+          trigger: trigger_q,
+          trigger_source: trigger_source_q,
+          issued: issued_i,
+          skipped: skipped_i,
+          taken_source: source_o,
+          has_room: has_room,
+          accuracy: accuracy_q,
+          clearing: clearing,
+          clear_index: 7'(cleared_q)
+      };
 
   always_comb begin
-    register_o = markov_register;
-    if (register_i.read && register_i.offset == RegPrefetchEnable) begin
-      register_o.data = next_line_enabled_q ? EnableNextLine : '0;
-    end
+    request = '{source: SourceHint, extra: '0, address: markov_address};
+    taken = '0;
+    markov_predicts_o = 1'b0;
+    if (firmware) request.address = register_i.data;
+    else if (next_line) request.address = address_i + Geometry.block_bytes;
+    else if (predicts[0]) {request, taken} = {requests[0], 4'b0001};
+    else if (markov_valid) markov_predicts_o = 1'b1;
+    else if (predicts[1]) {request, taken} = {requests[1], 4'b0010};
+    else if (predicts[2]) {request, taken} = {requests[2], 4'b0100};
+    else if (predicts[3]) {request, taken} = {requests[3], 4'b1000};
   end
 
   always_comb begin
-    request = '{source: SourceMarkov, extra: '0, address: markov_address};
-    if (firmware) begin
-      request.source  = SourceFirmware;
-      request.address = register_i.data;
-    end else if (next_line_q) begin
-      request.source  = SourceNextLine;
-      request.address = address_i + Geometry.block_bytes;
+    register_o = markov_register | predictors_register;
+    if (register_i.read) begin
+      if (register_i.offset == RegPrefetchEnable) register_o.data |= enabled_q;
+      if (register_i.offset == RegPrefetchAccuracy) register_o.data |= 32'(accuracy_q);
+      if (register_i.offset == RegPrefetchBlocks) register_o.data |= 32'(block_limit_o);
     end
   end
 
   always_ff @(posedge clk_i) begin
-    next_line_q <= trigger_i && next_line_enabled_q;
-    if (register_i.write && register_i.offset == RegPrefetchEnable) begin
-      next_line_enabled_q <= (register_i.data & EnableNextLine) != '0;
+    trigger_q <= (misses_i || first_use_i) && !clearing && (Predictors | enabled_q) != '0;
+    if (misses_i || first_use_i) trigger_source_q <= misses_i ? SourceDemand : used_source_i;
+    if (clearing) cleared_q <= cleared_q + 1'b1;
+    if (register_i.write) begin
+      if (register_i.offset == RegPrefetchEnable) enabled_q <= register_i.data & Built;
+      if (register_i.offset == RegPrefetchAccuracy) accuracy_q <= 4'(register_i.data);
+      if (register_i.offset == RegPrefetchBlocks) block_limit_o <= 7'(register_i.data);
     end
-    if (!rst_ni) begin
-      next_line_q <= 1'b0;
-      next_line_enabled_q <= 1'b0;
-    end
+    if (!rst_ni) {trigger_q, cleared_q, enabled_q, accuracy_q, block_limit_o} <= '0;
   end
 
   spm_prefetch_queue #(
       .Geometry(Geometry)
   ) u_queue (
-      .push_i   (firmware || next_line_q || markov_valid),
-      .request_i(request),
+      .push_i    (firmware || next_line || markov_valid || predicts != '0),
+      .request_i (request),
+      .has_room_o(has_room),
+      .taken_i   (issued_i || skipped_i),
+      .*
+  );
+
+  spm_predictors #(
+      .Geometry  (Geometry),
+      .Predictors(Predictors)
+  ) u_predictors (
+      .quiet_o          (predictors_quiet),
+      .register_o       (predictors_register),
+      .enabled_i        (enabled_q),
+      .news_i           (news),
+      .trigger_address_i(address_i),
+      .taken_address_i  (address_o),
+      .valid_o          (predicts),
+      .requests_o       (requests),
+      .taken_i          (taken),
       .*
   );
 

@@ -29,6 +29,10 @@ package spm_regs_pkg;
   localparam logic [11:0] RegDmaWait = 12'h0a4;
   localparam logic [11:0] RegPrefetch = 12'h0c0;
   localparam logic [11:0] RegPrefetchEnable = 12'h0c4;
+  localparam logic [11:0] RegPrefetchAccuracy = 12'h0c8;
+  localparam logic [11:0] RegPrefetchBlocks = 12'h0cc;
+  localparam logic [11:0] RegHistoryAddress = 12'h0d0;
+  localparam logic [11:0] RegHistoryBytes = 12'h0d4;
   localparam logic [11:0] RegMarkovScheme = 12'h100;
   localparam logic [11:0] RegMarkovThreshold = 12'h104;
   localparam logic [11:0] RegMarkovFanout = 12'h108;
@@ -41,12 +45,22 @@ package spm_regs_pkg;
   localparam logic [11:0] RegStructureEnable = 12'h130;
   localparam logic [11:0] RegStructureFirst = 12'h140;
   localparam logic [11:0] RegStructureLast = 12'h160;
+  localparam logic [11:0] RegGatherEnable = 12'h180;
+  localparam logic [11:0] RegGatherFirst = 12'h190;
+  localparam logic [11:0] RegGatherLast = 12'h1a0;
+  localparam logic [11:0] RegGatherBase = 12'h1b0;
+  localparam logic [11:0] RegGatherShape = 12'h1c0;
   localparam logic [11:0] RegCounter = 12'h400;
 
   // Values and bits.
   localparam logic [31:0] IdValue = 32'h53504d31;
   localparam logic [31:0] FeatureCopy = 32'h00000001;
   localparam logic [31:0] FeatureMarkov = 32'h00000002;
+  localparam logic [31:0] FeatureRegion = 32'h00000004;
+  localparam logic [31:0] FeatureDelta = 32'h00000008;
+  localparam logic [31:0] FeatureGather = 32'h00000010;
+  localparam logic [31:0] FeaturePointer = 32'h00000020;
+  localparam logic [31:0] FeatureHistory = 32'h00000040;
   localparam logic [31:0] ErrorWriteBack = 32'h00000001;
   localparam logic [31:0] ErrorCopyRead = 32'h00000002;
   localparam logic [31:0] ErrorCopyWrite = 32'h00000004;
@@ -55,6 +69,12 @@ package spm_regs_pkg;
   localparam logic [31:0] RangeInvalidate = 32'h00000002;
   localparam logic [31:0] RangeAll = 32'h00000004;
   localparam logic [31:0] EnableNextLine = 32'h00000001;
+  localparam logic [31:0] EnableRegion = 32'h00000004;
+  localparam logic [31:0] EnableDelta = 32'h00000008;
+  localparam logic [31:0] EnableGather = 32'h00000010;
+  localparam logic [31:0] EnablePointer = 32'h00000020;
+  localparam logic [31:0] EnableHistory = 32'h00000040;
+  localparam logic [31:0] ShapeHalfword = 32'h01000000;
   localparam logic [31:0] ModeLearn = 32'h00000001;
   localparam logic [31:0] ModeFollow = 32'h00000002;
 
@@ -73,7 +93,17 @@ package spm_regs_pkg;
   localparam int unsigned CounterPrefetchesDropped = 11;
   localparam int unsigned CounterMarkovTransitions = 12;
   localparam int unsigned CounterMarkovPredictions = 13;
-  localparam int unsigned Counters = 14;
+  localparam int unsigned CounterRegionIssued = 14;
+  localparam int unsigned CounterRegionUseful = 15;
+  localparam int unsigned CounterDeltaIssued = 16;
+  localparam int unsigned CounterDeltaUseful = 17;
+  localparam int unsigned CounterGatherIssued = 18;
+  localparam int unsigned CounterGatherUseful = 19;
+  localparam int unsigned CounterPointerIssued = 20;
+  localparam int unsigned CounterPointerUseful = 21;
+  localparam int unsigned CounterHistoryIssued = 22;
+  localparam int unsigned CounterHistoryUseful = 23;
+  localparam int unsigned Counters = 24;
 
   /* verilator lint_on UNUSEDPARAM */
 endpackage

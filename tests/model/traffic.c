@@ -8,6 +8,8 @@
 
 #define SHARED_BASE 0x80000000U /* for accesses and copies */
 #define HOST_BASE 0x90000000U   /* for accesses, peeks and pokes */
+#define WALK_BASE 0xa0000000U
+#define UNUSED_BASE 0xb0000000U /* but for a rare access, which must stop the history log */
 #define UNCACHED_BASE 0x20000U  /* if the settings leave it uncached */
 
 enum {
@@ -21,7 +23,10 @@ struct traffic {
     uint64_t random;
     uint32_t direct_bytes;
     uint32_t reach_bytes;
-    uint32_t calm; /* the percentage of steps that are plain accesses */
+    uint32_t calm;        /* the percentage of steps that are plain accesses */
+    uint32_t walk_length; /* of a walk over scattered blocks that repeats */
+    uint32_t walked;
+    uint32_t walk_percent;
     uint32_t cursor[CURSORS];
     uint32_t stride[CURSORS];
 };
@@ -97,6 +102,16 @@ static uint32_t direct_address(struct traffic *traffic)
     return traffic->config->map_direct + offset;
 }
 
+/* Indices and pointers too, for the predictors that read them. */
+static uint32_t stored_word(struct traffic *traffic)
+{
+    uint32_t kind = below(traffic, 3);
+
+    return kind == 0   ? any_word(traffic)
+           : kind == 1 ? scaled(traffic, 12)
+                       : memory_address(traffic, below(traffic, 2) ? SHARED_BASE : HOST_BASE) & ~3U;
+}
+
 static void load_or_store(struct traffic *traffic)
 {
     static const uint8_t lanes[] = {0xf, 0xf, 0xf, 0xf, 1, 2, 4, 8, 3, 0xc, 6, 7, 0xe};
@@ -104,7 +119,14 @@ static void load_or_store(struct traffic *traffic)
     uint32_t stream = below(traffic, CURSORS);
     uint32_t address = traffic->cursor[stream] += traffic->stride[stream];
 
-    if (kind < 2) {
+    if (below(traffic, 100) < traffic->walk_percent) {
+        uint32_t scattered = (traffic->walked++ % traffic->walk_length + 1) * 0x9e3779b1U;
+
+        address = WALK_BASE +
+                  (scattered >> 24) % (traffic->config->spm_ways * 8) *
+                      (traffic->config->spm_size / traffic->config->spm_ways) +
+                  (scattered >> 16) % 16 * traffic->config->spm_block;
+    } else if (kind < 2) {
         traffic->cursor[stream] = memory_address(traffic, stream == 0 ? HOST_BASE : SHARED_BASE);
         traffic->stride[stream] = scaled(traffic, 8) * (below(traffic, 4) == 0 ? -4U : 4U);
     } else if (kind < 4) {
@@ -114,7 +136,7 @@ static void load_or_store(struct traffic *traffic)
     } else if (kind < 50) {
         address = memory_address(traffic, kind < 30 ? HOST_BASE : SHARED_BASE);
     }
-    request(traffic, address, below(traffic, 3) == 0, any_word(traffic),
+    request(traffic, address, below(traffic, 3) == 0, stored_word(traffic),
             lanes[below(traffic, sizeof lanes)]);
 }
 
@@ -168,7 +190,18 @@ static void steer_predictors(struct traffic *traffic)
         {SPM_REG_READ_LIMIT, below(traffic, traffic->config->dma_reads + 2)},
         {SPM_REG_LATENCY_CYCLES, any_word(traffic)},
         {SPM_REG_ERROR, any_word(traffic)},
-        {SPM_REG_PREFETCH_ENABLE, any_word(traffic)},
+        {SPM_REG_PREFETCH_ENABLE, any_word(traffic) | any_word(traffic)},
+        {SPM_REG_PREFETCH_ACCURACY, scaled(traffic, 5)},
+        {SPM_REG_PREFETCH_BLOCKS, scaled(traffic, 8)},
+        {SPM_REG_HISTORY_ADDRESS,
+         below(traffic, 4) == 0 ? UNUSED_BASE : traffic->config->history_address},
+        {SPM_REG_HISTORY_BYTES, 1U << (below(traffic, 8) == 0 ? 0 : 11 + below(traffic, 15))},
+        {SPM_REG_GATHER_ENABLE, any_word(traffic)},
+        {SPM_REG_GATHER_FIRST + 4 * (structure % 4), SHARED_BASE + scaled(traffic, 12)},
+        {SPM_REG_GATHER_LAST + 4 * (structure % 4), address},
+        {SPM_REG_GATHER_BASE + 4 * (structure % 4), address},
+        {SPM_REG_GATHER_SHAPE + 4 * (structure % 4),
+         (any_word(traffic) & 0xffff0000) | scaled(traffic, 16)},
         {SPM_REG_MARKOV_SCHEME, below(traffic, 6)},
         {SPM_REG_MARKOV_THRESHOLD, scaled(traffic, 8)},
         {SPM_REG_MARKOV_FANOUT, below(traffic, 9)},
@@ -193,6 +226,11 @@ static void prefetch(struct traffic *traffic)
         set(traffic, offset, address);
         address += traffic->config->spm_block;
     }
+}
+
+static void touch_unused(struct traffic *traffic)
+{
+    request(traffic, UNUSED_BASE + scaled(traffic, 12), true, 0, 0xf);
 }
 
 static void read_register(struct traffic *traffic)
@@ -229,8 +267,10 @@ static void peek_or_poke(struct traffic *traffic)
 static void step(struct traffic *traffic)
 {
     static void (*const others[])(struct traffic *) = {
-        copy,     maintain,      steer_predictors, steer_predictors, prefetch,
-        prefetch, read_register, read_register,    peek_or_poke,     peek_or_poke,
+        copy,         maintain,     steer_predictors, steer_predictors,
+        prefetch,     prefetch,     read_register,    read_register,
+        peek_or_poke, peek_or_poke, steer_predictors, steer_predictors,
+        touch_unused,
     };
 
     if (below(traffic, 100) < traffic->calm) {
@@ -261,6 +301,8 @@ static bool configure(struct traffic *traffic, const char *settings, spmkit_erro
     traffic->direct_bytes = config->spm_direct;
     traffic->reach_bytes = config->spm_size / 4 << below(traffic, 6);
     traffic->calm = 99 - scaled(traffic, 5);
+    traffic->walk_length = 64 + below(traffic, 512);
+    traffic->walk_percent = below(traffic, 3) * 45;
     for (unsigned i = 0; i < CURSORS; i++) {
         traffic->cursor[i] = SHARED_BASE;
     }

@@ -1,0 +1,90 @@
+// Requests the blocks that followed a position of the history log, a little ahead of the core.
+//
+// Each use of one of them takes it one further and lets it run further ahead. Misses take it further
+// too, but wear its confidence down, and with none left the replay ends.
+module spm_history_replay
+  import spm_pkg::*;
+#(
+    parameter  geometry_t   Geometry  = DefaultGeometry,
+    localparam int unsigned BeatBytes = Geometry.beat_bytes
+) (
+    input logic clk_i,
+    input logic rst_ni,
+
+    input  logic      start_i,
+    input  position_t position_i,
+    input  logic      trigger_i,
+    input  logic      predicted_i,  // it was, or else it is a miss
+    input  logic      skipped_i,    // a request needed no fetch
+    output logic      doubts_o,
+
+    output logic                        hungry_o,
+    output position_t                   fetched_o,    // the position of the next entries to read
+    input  logic                        beat_i,
+    input  logic      [8*BeatBytes-1:0] beat_data_i,
+    input  logic                        fed_i,        // with the last of those beats
+
+    output logic     valid_o,
+    output address_t address_o,
+    input  logic     taken_i
+);
+
+  localparam int unsigned Lanes = BeatBytes / 4;
+  localparam int unsigned ReadEntries = LogReplayBytes / 4;
+  localparam int unsigned Entries = 2 * ReadEntries;
+  localparam int unsigned ReadBeats = ReadEntries / Lanes;
+
+  // The core gets through about two entries while the index and the log are being read.
+  localparam logic [6:0] PassedEntries = 2;
+  localparam logic [3:0] FirstConfidence = 4, DoubtfulConfidence = 2, MostConfidence = 8;
+  localparam logic [4:0] FirstDepth = 4, MostDepth = 16;
+
+  logic [8*BeatBytes-1:0] beats[2*ReadBeats];
+  logic [$clog2(ReadBeats)-1:0] beat_q;
+  logic [6:0] cursor_q;  // the low bits of the next entry's position
+  logic signed [6:0] buffered;
+  logic [3:0] confidence_q;
+  logic [4:0] ahead_q, depth_q;
+
+  assign buffered  = 7'(fetched_o) - cursor_q;
+  assign doubts_o  = confidence_q <= DoubtfulConfidence;
+  assign hungry_o  = confidence_q != '0 && buffered <= $signed(7'(ReadEntries / 2));
+  assign valid_o   = confidence_q != '0 && buffered > 0 && ahead_q < depth_q;
+  assign address_o = 32'(beats[32'(cursor_q)%Entries/Lanes] >> 32 * (32'(cursor_q) % Lanes));
+
+  always_ff @(posedge clk_i) begin
+    if (beat_i) beats[{fetched_o[$clog2(ReadEntries)], beat_q}] <= beat_data_i;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (beat_i) beat_q <= beat_q + 1'b1;
+    if (fed_i) fetched_o <= fetched_o + position_t'(ReadEntries);
+    if (taken_i) cursor_q <= cursor_q + 1'b1;
+
+    if (taken_i || trigger_i || skipped_i) begin
+      automatic logic [4:0] ahead = ahead_q + 5'(taken_i);
+      automatic logic [4:0] passed = 5'(trigger_i) + 5'(skipped_i);
+
+      ahead_q <= ahead > passed ? ahead - passed : '0;
+    end
+
+    if (trigger_i) begin
+      if (predicted_i && depth_q != MostDepth) depth_q <= depth_q + 1'b1;
+      if (confidence_q != '0) begin
+        confidence_q <= !predicted_i ? confidence_q - 1'b1 :
+            confidence_q >= MostConfidence - 2 ? MostConfidence : confidence_q + 2;
+      end
+    end
+
+    if (start_i) begin
+      cursor_q     <= 7'(position_i) + PassedEntries;
+      fetched_o    <= position_i & ~position_t'(ReadEntries - 1);
+      confidence_q <= FirstConfidence;
+      depth_q      <= FirstDepth;
+      ahead_q      <= '0;
+    end
+
+    if (!rst_ni) {beat_q, confidence_q} <= '0;
+  end
+
+endmodule
