@@ -14,7 +14,7 @@
 #define OURS(engine, preset)                                                                       \
     "build/spmkit run --json " REPORT " --engine " engine " --config " preset " {}"
 
-/* At the full size, the simulators of RTL run only this workload. */
+/* At the full size, the simulators of RTL run only this workload, and `soc` none. */
 #define LONG_RTL_WORKLOAD "spmv"
 
 enum {
@@ -116,11 +116,19 @@ static void time_start_up(struct bench *bench)
     }
 }
 
+static size_t rounds(size_t simulator, const char *size, const char *workload)
+{
+    if (!simulators[simulator].simulates_rtl) {
+        return FAST_ROUNDS;
+    }
+    return strcmp(size, "small") == 0 ||
+           (simulator != SOC && strcmp(workload, LONG_RTL_WORKLOAD) == 0);
+}
+
 /* The simulators take turns, so that a change in the machine's load meets them all. */
 static void time_workload(struct bench *bench, const char *size, size_t workload, struct row *rows)
 {
     const char *name = bench->workloads[workload];
-    bool rtl_too = strcmp(size, "small") == 0 || strcmp(name, LONG_RTL_WORKLOAD) == 0;
     struct measurement run;
     char elf[256];
 
@@ -134,7 +142,7 @@ static void time_workload(struct bench *bench, const char *size, size_t workload
         size_t i = turn % SIMULATORS;
         const struct simulator *simulator = &simulators[i];
 
-        if (!bench->present[i] || (simulator->simulates_rtl && (!rtl_too || turn >= SIMULATORS))) {
+        if (!bench->present[i] || turn / SIMULATORS >= rounds(i, size, name)) {
             continue;
         }
         if (measure(simulator->command, elf, &run) != VERDICT_RAN) {
