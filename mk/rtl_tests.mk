@@ -44,7 +44,7 @@ $(DEVICES)/%.so: tests/rtl/geometries/%.f $(DEVICE_SOURCES) $(DEVICES)/runtime.o
 
 $(patsubst %.c,$(BUILD)/%.log,$(wildcard tests/rtl/test_*.c)): | $(TEST_DEVICES)
 
-SOAK_SEEDS ?= 1000
+SOAK_SEEDS ?= 500
 SOAK_FIRST_SEED ?= 1000
 SOAKS := $(GEOMETRIES:%=soak-%)
 

@@ -6,7 +6,8 @@
 enum {
     HAS_WAYS = 1,
     HAS_COPY = 2,
-    HAS_UNCACHED = 4
+    HAS_UNCACHED = 4,
+    HAS_BURSTS = 8
 };
 
 static void report(const char **missed, bool possible, uint64_t count, const char *meaning)
@@ -20,7 +21,7 @@ static void report(const char **missed, bool possible, uint64_t count, const cha
 const char *coverage_report(const struct coverage *coverage, const struct geometry *geometry)
 {
     const char *missed = NULL;
-    unsigned has = 0;
+    unsigned has = geometry->max_burst_beats > 1 ? HAS_BURSTS : 0;
 
     if (geometry->ways > 1) {
         has |= HAS_WAYS | (geometry->copy_queue > 0 ? HAS_COPY : 0);

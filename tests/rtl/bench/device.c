@@ -38,6 +38,7 @@ struct geometry geometry_load(const char *name)
         .ways = parameter(text, "Ways"),
         .way_bytes = parameter(text, "SizeBytes") / parameter(text, "Ways"),
         .beat_bytes = parameter(text, "BeatBytes"),
+        .max_burst_beats = parameter(text, "MaxBurstBeats"),
         .reads = parameter(text, "Reads"),
         .copy_queue = parameter(text, "CopyQueue"),
         .counter_bits = parameter(text, "CounterBits"),

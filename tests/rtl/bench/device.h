@@ -50,7 +50,7 @@ struct device_ops {
 /* The parameters that the bench needs to know. */
 struct geometry {
     uint32_t size_bytes, block_bytes, ways, way_bytes, beat_bytes;
-    uint32_t reads, copy_queue, counter_bits;
+    uint32_t max_burst_beats, reads, copy_queue, counter_bits;
     uint32_t direct_base, register_base, cacheable_first, cacheable_last;
 };
 
