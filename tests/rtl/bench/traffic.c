@@ -325,7 +325,7 @@ static void choose_memory(struct traffic *traffic)
 
     *temper = hostile_random_temper(traffic->random);
     if (chance(traffic->random, 40)) {
-        temper->read_failures = ONE_OF(traffic->random, 0, 30, 200, 1500);
+        temper->read_failures = ONE_OF(traffic->random, 0, 30, 200, 1500, 5000);
         temper->write_failures = ONE_OF(traffic->random, 0, 200, 2000);
     }
     if (chance(traffic->random, 20)) {

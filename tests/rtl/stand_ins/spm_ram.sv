@@ -1,5 +1,5 @@
 // A RAM that gives no more than spm_ram's contract promises. A lane that one port reads or writes
-// while the other writes it gets random bits.
+// while the other writes it gets the old bits, the new ones or random ones.
 module spm_ram #(
     parameter  int unsigned Words       = 512,
     parameter  int unsigned Lanes       = 1,
@@ -42,9 +42,11 @@ module spm_ram #(
 
     if (a_enable_i && b_enable_i && a_address_i == b_address_i && (a_lanes | b_lanes) != '0) begin
       automatic int bits = ram_collision();
-      automatic word_t noise = word_t'({(WordBits + 31) / 32{bits}});
       automatic word_t word = merged(words[a_address_i], a_lanes, a_data_i);
+      automatic word_t noise = word_t'({(WordBits + 31) / 32{bits}});
 
+      if (bits[31:30] == 0) noise = words[a_address_i];
+      if (bits[31:30] == 1) noise = merged(word, b_lanes, b_data_i);
       if (a_lanes == '0) a_data_o <= merged(word, b_lanes, noise);
       if (b_lanes == '0) b_data_o <= merged(word, a_lanes, noise);
       words[a_address_i] <= merged(merged(word, b_lanes, b_data_i), a_lanes & b_lanes, noise);
