@@ -9,6 +9,7 @@ TEST_DEVICES := $(patsubst %,$(DEVICES)/%.so,tiny short_bursts standard puppet)
 DEVICE_INCLUDE = $(shell verilator --getenv VERILATOR_ROOT)/include
 DEVICE_CXX = $(CXX) -std=gnu++17 -fPIC -fvisibility=hidden -pthread -I. -isystem $(DEVICE_INCLUDE) \
 	-isystem $(DEVICE_INCLUDE)/vltstd -include harness/verilated/messages.h -x c++
+DEVICE_VERILOG = $(shell sed 's,.*/spm_ram.sv,tests/rtl/stand_ins/spm_ram.sv,' rtl/spm_subsystem.f)
 DEVICE_SOURCES := $(call find,rtl tests/rtl/stand_ins,%.sv %.f) tests/rtl/bench/bridge.cpp \
 	tests/rtl/bench/device.h mk/rtl_tests.mk
 
@@ -32,7 +33,8 @@ $(Q)sed -nE -e '/props__DOT__|__Vlvbound|unnamedblk/d' \
 $(Q)ls $(basename $@)/*.cpp | grep -v -e __Slow -e __Syms | sed 's/.*/#include "&"/' | \
 	$(DEVICE_CXX) -Og -c - -o $(basename $@)/fast.o
 $(Q)ls tests/rtl/bench/bridge.cpp $(basename $@)/*__Slow.cpp $(basename $@)/*__Syms*.cpp | \
-	sort -u | sed 's/.*/#include "&"/' | $(DEVICE_CXX) $2 -I$(basename $@) -c - -o $(basename $@)/slow.o
+	sort -u | sed 's/.*/#include "&"/' | \
+	$(DEVICE_CXX) $2 -I$(basename $@) -c - -o $(basename $@)/slow.o
 $(Q)$(CXX) -shared -pthread -Wl,-Bsymbolic $(basename $@)/*.o $(DEVICES)/runtime.o -o $@
 endef
 
@@ -40,9 +42,10 @@ $(DEVICES)/puppet.so: $(DEVICE_SOURCES) $(DEVICES)/runtime.o
 	$(call build_device,rtl/common/spm_pkg.sv tests/rtl/stand_ins/spm_subsystem.sv,-DPUPPET)
 
 $(DEVICES)/%.so: tests/rtl/geometries/%.f $(DEVICE_SOURCES) $(DEVICES)/runtime.o
-	$(call build_device,-f $< $$(sed 's|.*/spm_ram.sv|tests/rtl/stand_ins/spm_ram.sv|' rtl/spm_subsystem.f))
+	$(call build_device,-f $< $(DEVICE_VERILOG))
 
-$(patsubst %.c,$(BUILD)/%.log,$(wildcard tests/rtl/test_*.c)): | $(TEST_DEVICES)
+BENCH_LOGS := $(patsubst %.c,%.log,$(wildcard tests/rtl/test_*.c))
+$(BENCH_LOGS:%=$(BUILD)/%) $(BENCH_LOGS:%=$(BUILD)/upstream/%): | $(TEST_DEVICES)
 
 SOAK_SEEDS ?= 500
 SOAK_FIRST_SEED ?= 1000

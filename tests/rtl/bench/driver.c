@@ -136,6 +136,7 @@ static void check_counters(struct bench *bench)
                      bench->reference.counters[exact[i]] & (bits < 32 ? (1U << bits) - 1 : ~0U));
     }
     for (unsigned i = 0; i < SPM_COUNTERS; i++) {
+        drive_expect(bench, SPM_REG_COUNTER + 8 * i + 4, 0);
         bench->coverage->counters[i] += drive_read(bench, SPM_REG_COUNTER + 8 * i);
     }
 }

@@ -17,12 +17,11 @@ static inline greatest_test_res scenario(bench_scenario *steps)
     PASS();
 }
 
-#define RUN_SCENARIO(steps) (greatest_set_test_suffix(#steps), run_scenario(steps))
-
-static inline void run_scenario(bench_scenario *steps)
-{
-    RUN_TEST1(scenario, steps);
-}
+#define RUN_SCENARIO(steps)                                                                        \
+    do {                                                                                           \
+        greatest_set_test_suffix(#steps);                                                          \
+        RUN_TEST1(scenario, steps);                                                                \
+    } while (0)
 
 /* It has managed memory on both sides. */
 static inline uint32_t managed_page(const struct bench *bench)
