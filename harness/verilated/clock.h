@@ -6,8 +6,10 @@
 
 #include "harness/verilated/waveform.h"
 
+#if VERILATOR_VERSION_INTEGER <= 5006000
 // What Vtop::eval() runs, without its first-time set-up and its messages between threads.
 void Vtop___024root___eval(Vtop___024root *root);
+#endif
 
 // Gives the rising edge that ends `cycle`. The top has had one eval() of its own before.
 //
@@ -24,9 +26,12 @@ inline void end_cycle(Vtop &top, [[maybe_unused]] Waveform &waveform,
     waveform.dump(cycle, false);
     top.clk_i = 1;
     top.eval();
-#else
+#elif VERILATOR_VERSION_INTEGER <= 5006000
     top.clk_i = 1;
     Vtop___024root___eval(top.rootp);
+#else
+    top.clk_i = 1;
+    top.eval();
 #endif
 }
 

@@ -2,7 +2,8 @@
 # one sets TOP, VERILOG (Verilator's arguments for the sources) and BRIDGE (its C++ file).
 
 OUT := build/engines/$(NAME)
-RUNTIME := build/engines/runtime$(TRACE).a
+VERSION := $(word 2,$(shell verilator --version))
+RUNTIME := build/engines/runtime-$(VERSION)$(TRACE).a
 VERILATOR_INCLUDE := $(shell verilator --getenv VERILATOR_ROOT)/include
 
 TRACE_FLAGS_vcd := --trace --trace-structs
@@ -19,6 +20,9 @@ ENGINE_FLAGS := -std=gnu++17 -fPIC -fvisibility=hidden -fno-stack-protector -fcf
 RUNTIME_SOURCES := harness/verilated/backdoor.cpp harness/verilated/messages.cpp \
 	$(addprefix $(VERILATOR_INCLUDE)/,verilated.cpp verilated_dpi.cpp verilated_threads.cpp \
 	$(TRACE_SOURCES_$(TRACE)))
+
+# Under 5.006 and without a waveform, no cycle enters the library: see clock.h.
+RUNTIME_LEVEL := $(if $(filter 5.006,$(VERSION)$(TRACE)),-O0,-O1)
 
 .DELETE_ON_ERROR:
 
@@ -37,7 +41,8 @@ $(OUT)/Vtop.h:
 # One translation unit holds all that runs in a cycle, so that the compiler can inline across it.
 $(OUT)/fast.o: $(OUT)/Vtop.h
 	ls $(OUT)/*.cpp $(BRIDGE) | grep -v -e __Slow -e __Syms | sed 's/.*/#include "&"/' | \
-		$(CXX) $(ENGINE_FLAGS) -I$(OUT) $(if $(TRACE),-O1,-O2) -x c++ -c - -o $@
+		$(CXX) $(ENGINE_FLAGS) -I$(OUT) -include harness/verilated/assertions.h \
+		$(if $(TRACE),-O1,-O2) -x c++ -c - -o $@
 
 $(OUT)/slow.o: $(OUT)/Vtop.h
 	ls $(OUT)/*.cpp | grep -e __Slow -e __Syms | sed 's/.*/#include "&"/' | \
@@ -46,4 +51,4 @@ $(OUT)/slow.o: $(OUT)/Vtop.h
 # Engines that are built at the same time wait for the first to finish their common library.
 $(RUNTIME):
 	flock $@.lock sh -c 'test -e $@ || { printf "#include \"%s\"\n" $(RUNTIME_SOURCES) | \
-		$(CXX) $(ENGINE_FLAGS) $(if $(TRACE),-O1,-O0) -x c++ -c - -o $@.o && $(AR) rcs $@.new $@.o && mv $@.new $@; }'
+		$(CXX) $(ENGINE_FLAGS) $(RUNTIME_LEVEL) -x c++ -c - -o $@.o && $(AR) rcs $@.new $@.o && mv $@.new $@; }'

@@ -9,7 +9,7 @@ TEST one_cycle_more_in_the_rtl_is_a_difference(void)
 
     ASSERT_EQ(0, shell("spmkit run --engine lockstep --config cache %s", program).status);
     ASSERT_EQ(0, shell("mkdir -p $SCRATCH/build/engines && cp -r harness mk model rtl sim $SCRATCH"
-                       " && cp build/engines/runtime.a $SCRATCH/build/engines")
+                       " && cp build/engines/runtime-*.a $SCRATCH/build/engines")
                      .status);
     ASSERT_EQ(0, shell("cd $SCRATCH && sed -i -E 's/(\\.demand_i +)\\(demand\\)/\\1(demand \\&\\& "
                        "late_q)/; s/^  address_t address, ram_address;/&\\nlogic late_q;\\n"
