@@ -10,6 +10,7 @@ TRACE_FLAGS_vcd := --trace --trace-structs
 TRACE_FLAGS_fst := --trace-fst --trace-structs
 TRACE_SOURCES_vcd := verilated_vcd_c.cpp
 TRACE_SOURCES_fst := verilated_fst_c.cpp
+TRACE_LIBS_fst := -lz $(if $(wildcard $(VERILATOR_INCLUDE)/fstcpp),-llz4)
 
 # Everything but the entry point is hidden, so engines share nothing and calls are direct.
 ENGINE_FLAGS := -std=gnu++17 -fPIC -fvisibility=hidden -fno-stack-protector -fcf-protection=none \
@@ -27,7 +28,7 @@ RUNTIME_LEVEL := $(if $(filter 5.006,$(VERSION)$(TRACE)),-O0,-O1)
 .DELETE_ON_ERROR:
 
 $(OUT).so: $(OUT)/fast.o $(OUT)/slow.o $(RUNTIME)
-	$(CXX) -shared -pthread -Wl,-Bsymbolic $^ $(if $(filter fst,$(TRACE)),-lz) $(LIBS) -o $(OUT)/engine.so
+	$(CXX) -shared -pthread -Wl,-Bsymbolic $^ $(TRACE_LIBS_$(TRACE)) $(LIBS) -o $(OUT)/engine.so
 	mv $(OUT)/engine.so $@
 
 # A look-up table is consulted in every cycle, where the logic that it replaces is mostly skipped.
