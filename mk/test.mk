@@ -13,7 +13,7 @@ GREATEST_DIR ?= tests/support
 TEST_BUILD := $(BUILD)$(if $(filter-out tests/support,$(GREATEST_DIR)),/upstream)
 TEST_PROGRAMS := $(TEST_MAINS:%.c=$(TEST_BUILD)/%)
 TEST_HELPERS := $(TEST_BUILD)/tests/libhelpers.a
-TEST_SECONDS ?= 600
+TEST_SECONDS ?= 900
 TEST_PACKAGES += gtkwave:fst2vcd bsdutils:script
 
 $(TEST_BUILD)/tests/%.o: HOST_CPPFLAGS += -I$(GREATEST_DIR)

@@ -63,14 +63,22 @@ static void add_scheme(struct variants *variants, const char *name, spmkit_confi
 /* The preset decides how to predict. Sizes that the user has chosen stay theirs. */
 static spmkit_config *scheme_config(const struct system_options *options, const char *preset)
 {
+    static const struct {
+        const char *key, *if_both_have;
+    } sizes[] = {
+        {"markov.rows", "markov.rows"},
+        {"history.size", "predictor.history"},
+    };
     spmkit_config *config = config_with_preset(options->config, preset);
     spmkit_config *chosen = options_over_preset(options, preset);
-    uint64_t rows = config_value(chosen, "markov.rows");
 
     set_nearest_block(config, config_value(chosen, "spm.block"));
     config_assign(config, "spm.direct", config_value(chosen, "spm.direct"));
-    if (rows && config_value(config, "markov.rows")) {
-        config_assign(config, "markov.rows", rows);
+    for (size_t index = 0; index < sizeof sizes / sizeof *sizes; index++) {
+        if (config_value(chosen, sizes[index].if_both_have) &&
+            config_value(config, sizes[index].if_both_have)) {
+            config_assign(config, sizes[index].key, config_value(chosen, sizes[index].key));
+        }
     }
     spmkit_config_destroy(chosen);
     return config;

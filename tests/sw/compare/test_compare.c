@@ -131,6 +131,17 @@ TEST a_scheme_of_the_users_own_joins_the_others(void)
     PASS();
 }
 
+TEST a_board_without_a_history_log_gets_none(void)
+{
+    json_t *all = variants(formatted("--quick --set history.size=0 %s", sparse));
+
+    ASSERT_EQ(0, number_at(all, "default/config/history.size"));
+    ASSERT_EQ(NULL, json_at(all, "yours"));
+    all = variants(formatted("--quick --config a2 %s", sparse));
+    ASSERT_GT(number_at(all, "default/config/history.size"), 0);
+    PASS();
+}
+
 TEST blocks_shrink_to_fit_a_small_sram(void)
 {
     json_t *all = variants(formatted("--set spm.size=2K %s", sparse));
@@ -217,6 +228,7 @@ int main(int argc, char **argv)
     RUN_TEST(a_long_stride_goes_to_the_stride_prefetcher);
     RUN_TEST(a_chosen_block_moves_the_schemes_and_their_control);
     RUN_TEST(a_scheme_of_the_users_own_joins_the_others);
+    RUN_TEST(a_board_without_a_history_log_gets_none);
     RUN_TEST(blocks_shrink_to_fit_a_small_sram);
     RUN_TEST(the_caches_run_the_baseline);
     RUN_TEST1(a_different_output_fails, 1024);
