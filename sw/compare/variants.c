@@ -1,9 +1,24 @@
 #include "sw/compare/variants.h"
 
 #include <assert.h>
+#include <stdlib.h>
+#include <strings.h>
 
+#include "sw/cli/message.h"
 #include "sw/report/format.h"
 #include "sw/simulate/config.h"
+
+static const char *const presets[] = {"default", "a1", "a2", "a3", "a4"};
+
+static bool is_scheme(const char *name)
+{
+    for (size_t index = 0; index < sizeof presets / sizeof *presets; index++) {
+        if (strcasecmp(name, presets[index]) == 0) {
+            return true;
+        }
+    }
+    return strcasecmp(name, "cache") == 0 || strcasecmp(name, "ideal") == 0;
+}
 
 static size_t add(struct variants *variants, const char *name, enum role role,
                   spmkit_config *config)
@@ -60,24 +75,42 @@ static void add_scheme(struct variants *variants, const char *name, spmkit_confi
     variants->items[add(variants, name, ROLE_SCHEME, config)].control = control;
 }
 
-/* The preset decides how to predict. Sizes that the user has chosen stay theirs. */
+/* The user's settings over the preset, without the schemes that they named. */
+static spmkit_config *chosen_config(const struct system_options *options, const char *preset)
+{
+    struct system_options rest = *options;
+
+    rest.configs.items = allocated(calloc(options->configs.count + 1, sizeof(const char *)));
+    rest.configs.count = 0;
+    for (size_t index = 0; index < options->configs.count; index++) {
+        if (!is_scheme(options->configs.items[index])) {
+            rest.configs.items[rest.configs.count++] = options->configs.items[index];
+        }
+    }
+    spmkit_config *config = options_over_preset(&rest, preset);
+    free(rest.configs.items);
+    return config;
+}
+
+/* The preset decides how to predict. Sizes and thresholds that the user has chosen stay theirs. */
 static spmkit_config *scheme_config(const struct system_options *options, const char *preset)
 {
     static const struct {
         const char *key, *if_both_have;
-    } sizes[] = {
+    } kept[] = {
         {"markov.rows", "markov.rows"},
+        {"markov.threshold", "markov.rows"},
         {"history.size", "predictor.history"},
     };
     spmkit_config *config = config_with_preset(options->config, preset);
-    spmkit_config *chosen = options_over_preset(options, preset);
+    spmkit_config *chosen = chosen_config(options, preset);
 
     set_nearest_block(config, config_value(chosen, "spm.block"));
     config_assign(config, "spm.direct", config_value(chosen, "spm.direct"));
-    for (size_t index = 0; index < sizeof sizes / sizeof *sizes; index++) {
-        if (config_value(chosen, sizes[index].if_both_have) &&
-            config_value(config, sizes[index].if_both_have)) {
-            config_assign(config, sizes[index].key, config_value(chosen, sizes[index].key));
+    for (size_t index = 0; index < sizeof kept / sizeof *kept; index++) {
+        if (config_value(chosen, kept[index].if_both_have) &&
+            config_value(config, kept[index].if_both_have)) {
+            config_assign(config, kept[index].key, config_value(chosen, kept[index].key));
         }
     }
     spmkit_config_destroy(chosen);
@@ -128,7 +161,6 @@ static void add_candidates(struct variants *variants, const spmkit_config *syste
 void variants_create(struct variants *variants, const struct system_options *options,
                      bool with_candidates)
 {
-    static const char *const presets[] = {"default", "a1", "a2", "a3", "a4"};
     spmkit_config *ideal = config_with_preset(options->config, "ideal");
 
     variants->count = 0;

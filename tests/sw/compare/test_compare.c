@@ -109,12 +109,13 @@ TEST a_long_stride_goes_to_the_stride_prefetcher(void)
 
 TEST a_chosen_block_moves_the_schemes_and_their_control(void)
 {
-    json_t *all =
-        variants(formatted("--quick --set spm.block=256 --set markov.fanout=3 %s", dense));
+    json_t *all = variants(formatted(
+        "--quick --set spm.block=256 --set markov.fanout=3 --set markov.threshold=70 %s", dense));
 
     ASSERT_EQ(32, number_at(all, "cache/config/spm.block"));
     ASSERT_EQ(256, number_at(all, "a3/config/spm.block"));
     ASSERT_EQ(3, number_at(all, "a3/config/markov.fanout"));
+    ASSERT_EQ(70, number_at(all, "a4/config/markov.threshold"));
     ASSERT_STR_EQ("demand 256 B", string_at(all, "a3/control"));
     ASSERT_EQ(NULL, json_at(all, "yours"));
     ASSERT_EQ(NULL, json_at(all, "best cache"));
@@ -128,6 +129,8 @@ TEST a_scheme_of_the_users_own_joins_the_others(void)
     ASSERT_EQ(1, number_at(all, "yours/config/prefetch.next_line"));
     ASSERT_EQ(0, number_at(all, "a2/config/prefetch.next_line"));
     ASSERT_EQ(1, number_at(all, "a1/config/markov.scheme"));
+    ASSERT_EQ(32, number_at(all, "default/config/spm.block"));
+    ASSERT_EQ(30, number_at(all, "a4/config/markov.threshold"));
     PASS();
 }
 
