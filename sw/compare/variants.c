@@ -99,7 +99,6 @@ static spmkit_config *scheme_config(const struct system_options *options, const 
         const char *key, *if_both_have;
     } kept[] = {
         {"markov.rows", "markov.rows"},
-        {"markov.threshold", "markov.rows"},
         {"history.size", "predictor.history"},
     };
     spmkit_config *config = config_with_preset(options->config, preset);
@@ -107,6 +106,7 @@ static spmkit_config *scheme_config(const struct system_options *options, const 
 
     set_nearest_block(config, config_value(chosen, "spm.block"));
     config_assign(config, "spm.direct", config_value(chosen, "spm.direct"));
+    config_assign(config, "markov.threshold", config_value(chosen, "markov.threshold"));
     for (size_t index = 0; index < sizeof kept / sizeof *kept; index++) {
         if (config_value(chosen, kept[index].if_both_have) &&
             config_value(config, kept[index].if_both_have)) {
