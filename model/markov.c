@@ -127,6 +127,19 @@ void markov_step(struct subsystem *spm)
     }
 }
 
+/* Only an answer reaches outside the table. */
+__attribute__((flatten)) void markov_run(struct subsystem *spm, uint64_t until_cycle)
+{
+    const struct markov *markov = &spm->prefetcher.markov;
+
+    do {
+        markov_step(spm);
+    } while (
+        markov->next_cycle < until_cycle &&
+        (markov->state != MARKOV_ANSWER ||
+         markov->next_cycle <= earlier(spm->sequencer.next_cycle, spm->copy_engine.next_cycle)));
+}
+
 /* Its queue. */
 
 static bool is_full(const struct markov *markov)

@@ -58,6 +58,21 @@ bool markov_start(struct markov *markov, const struct geometry *geometry, uint32
 void markov_stop(struct markov *markov);
 void markov_step(struct subsystem *spm);
 
+/* For when no other predictor is at work: takes the next step, and those before `until_cycle` that
+ * need not wait for another block. */
+void markov_run(struct subsystem *spm, uint64_t until_cycle);
+
+/* From the next step to the soonest that could ask for a block. */
+static inline unsigned markov_lead_cycles(const struct markov *markov)
+{
+    static const uint8_t cycles[] = {
+        [MARKOV_IDLE] = 2, [MARKOV_RECORD] = 3, [MARKOV_WEIGH] = 1, [MARKOV_ANSWER] = 0};
+    bool will_record =
+        markov->state == MARKOV_IDLE && markov->jobs[markov->popped % MARKOV_JOBS].learn;
+
+    return cycles[markov->state] + (will_record ? cycles[MARKOV_RECORD] : 0);
+}
+
 /* The core was served from the block at an address. Only a stream's current block, or one in no
  * stream, stays in the lookaside. */
 void markov_observe(struct subsystem *spm, uint32_t block_address, uint64_t cycle);

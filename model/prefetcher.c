@@ -97,7 +97,7 @@ void prefetcher_trigger(struct subsystem *spm, const struct access *access, enum
     struct prefetcher *prefetcher = &spm->prefetcher;
 
     count(spm, source, true);
-    if (prefetcher->enabled != 0 || prefetcher->built != SPM_ENABLE_NEXT_LINE) {
+    if (!prefetcher_is_deaf(prefetcher)) {
         prefetcher->trigger.address = access->address & -spm->geometry.block_bytes;
         prefetcher->trigger.source = source;
         prefetcher_wake(prefetcher, &prefetcher->trigger.cycle, cycle + 1);
@@ -120,12 +120,17 @@ static void deliver(struct subsystem *spm, struct trigger trigger)
 
 /* The parts step in the order in which they get the queue. They see a trigger's effects in the
  * cycle after, so it comes last. */
-void prefetcher_step(struct subsystem *spm)
+void prefetcher_step(struct subsystem *spm, uint64_t until_cycle)
 {
     struct prefetcher *prefetcher = &spm->prefetcher;
     struct trigger trigger = prefetcher->trigger;
     uint64_t cycle = prefetcher->next_cycle;
 
+    if (prefetcher_is_deaf(prefetcher) && trigger.cycle == NEVER) {
+        markov_run(spm, until_cycle);
+        prefetcher->next_cycle = prefetcher->markov.next_cycle;
+        return;
+    }
     if (trigger.cycle == cycle && prefetcher->enabled & SPM_ENABLE_NEXT_LINE) {
         prefetcher_push(spm, SOURCE_HINT, trigger.address + spm->geometry.block_bytes, cycle);
     }

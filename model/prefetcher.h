@@ -37,6 +37,21 @@ static inline uint64_t prefetcher_next_cycle(const struct prefetcher *prefetcher
     return prefetcher->next_cycle;
 }
 
+/* Whether no predictor is built or enabled that a trigger would wake. */
+static inline bool prefetcher_is_deaf(const struct prefetcher *prefetcher)
+{
+    return prefetcher->enabled == 0 && prefetcher->built == SPM_ENABLE_NEXT_LINE;
+}
+
+/* No predictor asks for a block before this cycle. */
+static inline uint64_t prefetcher_request_cycle(const struct prefetcher *prefetcher)
+{
+    bool markov_alone = prefetcher->next_cycle != NEVER && prefetcher_is_deaf(prefetcher);
+
+    return markov_alone ? prefetcher->markov.next_cycle + markov_lead_cycles(&prefetcher->markov)
+                        : prefetcher->next_cycle;
+}
+
 /* For whoever gives a part work from outside the prefetcher's own step. */
 static inline void prefetcher_wake(struct prefetcher *prefetcher, uint64_t *part_cycle,
                                    uint64_t cycle)
@@ -51,7 +66,9 @@ static inline bool prefetcher_has_room(const struct prefetcher *prefetcher)
 }
 
 void prefetcher_start(struct prefetcher *prefetcher, uint32_t features);
-void prefetcher_step(struct subsystem *spm);
+
+/* Takes the next step, and may take more that come before `until_cycle`. */
+void prefetcher_step(struct subsystem *spm, uint64_t until_cycle);
 
 /* The sequencer has fetched the block at the head of the queue, or skipped it. */
 void prefetcher_take(struct subsystem *spm, bool issued, uint64_t cycle);

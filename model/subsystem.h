@@ -57,10 +57,11 @@ static inline uint64_t subsystem_next_cycle(const struct subsystem *spm)
                    spm->sequencer.next_cycle);
 }
 
+/* `until_cycle` is when the core next acts, or NEVER while it waits for the sequencer. */
 static inline void subsystem_step(struct subsystem *spm, uint64_t cycle, uint64_t until_cycle)
 {
     if (prefetcher_next_cycle(&spm->prefetcher) == cycle) {
-        prefetcher_step(spm);
+        prefetcher_step(spm, until_cycle == NEVER ? cycle : until_cycle);
     } else if (spm->copy_engine.next_cycle == cycle) {
         copy_engine_step(spm);
     } else {
@@ -94,7 +95,7 @@ static inline void subsystem_set_horizon(struct subsystem *spm)
                                                [SEQUENCER_COMMIT] = 0,
                                                [SEQUENCER_PEEK] = 0};
     uint64_t request_cycle =
-        earlier(prefetcher_next_cycle(&spm->prefetcher), spm->copy_engine.next_cycle);
+        earlier(prefetcher_request_cycle(&spm->prefetcher), spm->copy_engine.next_cycle);
     uint64_t commit_cycle = spm->sequencer.next_cycle + cycles_to_commit[spm->sequencer.state];
 
     spm->lookaside->horizon_cycle = earlier(request_cycle + 3, commit_cycle) - 1;

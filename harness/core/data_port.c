@@ -187,19 +187,10 @@ static inline bool finish(struct core *core, const struct op *op, enum result re
     return result == RESULT_DONE;
 }
 
-/* With this promise, a block whose last beats are still landing can enter the lookaside at once.
- * It looks one op ahead, and has no branches, which the host would predict badly. */
-static inline uint8_t away_cycles(const struct core *core, const struct op *op, uint32_t address)
+/* With this promise, a block whose last beats are still landing can enter the lookaside at once. */
+static inline uint8_t away_cycles(const struct op *next)
 {
-    const struct op *next = op + 1;
-    uint32_t granule_bytes = 1U << core->engine->lookaside.granule_bits;
-    uint32_t next_address = core->x[next->rs1] + next->immediate;
-    bool computes = (next->kind < OP_LB) | ((next->kind > OP_SW) & (next->kind < OP_CONTINUE));
-    bool accesses = (next->kind >= OP_LB) & (next->kind <= OP_SW);
-    bool elsewhere = (next->rs1 != op->rd) & ((next_address ^ address) >= granule_bytes) &
-                     (((next_address + 3) ^ address) >= granule_bytes);
-
-    return computes | (accesses & elsewhere);
+    return next->kind < OP_LB || (next->kind > OP_SW && next->kind < OP_CONTINUE);
 }
 
 static inline struct transfer transfer_of(const struct core *core, const struct op *op)
@@ -207,11 +198,9 @@ static inline struct transfer transfer_of(const struct core *core, const struct 
     static const uint8_t sizes[OP_KINDS] = {[OP_LB] = 1,  [OP_LH] = 2, [OP_LW] = 4, [OP_LBU] = 1,
                                             [OP_LHU] = 2, [OP_SB] = 1, [OP_SH] = 2, [OP_SW] = 4};
 
-    uint32_t address = core->x[op->rs1] + op->immediate;
-
     return (struct transfer){
-        .address = address,
-        .away_cycles = away_cycles(core, op, address),
+        .address = core->x[op->rs1] + op->immediate,
+        .away_cycles = away_cycles(op + 1),
         .size_bytes = sizes[op->kind],
     };
 }
