@@ -53,7 +53,7 @@ $(WORKLOAD_ELFS): $(FIRMWARE)/workloads/%.elf: firmware/workloads/%.c $(WORKLOAD
 # The same programs for the host, whose results the tests compare with.
 NATIVE_WORKLOADS := $(WORKLOADS:%=$(FIRMWARE)/native/%)
 $(NATIVE_WORKLOADS): $(FIRMWARE)/native/%: firmware/workloads/%.c $(WORKLOAD_SUPPORT) \
-		$(wildcard firmware/lib/markov*.c) $(WORKLOAD_HEADERS) $(call find,firmware/include,%.h)
+		$(wildcard firmware/lib/markov*.c) firmware/lib/gather.c $(WORKLOAD_HEADERS) $(call find,firmware/include,%.h)
 	$(call say,CC,$<)
 	$(Q)$(CC) -O1 -g -fsanitize=undefined -fno-sanitize-recover -Ifirmware/include \
 		$(filter %.c,$^) -o $@
