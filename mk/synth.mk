@@ -34,9 +34,9 @@ $(SYNTH)/full.f: $(PROGRAM) FORCE
 $(SYNTH)/cache.f: $(PROGRAM) FORCE
 	$(call export_parameters,--config cache --set dma.queue=0)
 
-# A script that runs the synthesis command $1 up to the checks, and one that goes on to the end.
+# A script that runs the synthesis command $1 up to the checks, and the whole of it for ECP5.
 checked = $1 -run :map_ffram; script mk/synth_checks.ys
-finished = $(call checked,$1); $1 -run map_ffram:
+ECP5 := $(call checked,synth_ecp5); synth_ecp5 -run map_ffram:
 yosys = $(YOSYS) -q -l $(basename $@).log -p '$1'
 
 # WebAssembly has no threads.
@@ -47,7 +47,7 @@ READ_FLAT = $(READ) --top spm_subsystem_flat -f $< $(FLAT_FILES)
 # The SRAM alone is 32 of the ECP5's block RAMs, and 16 of Xilinx's.
 $(SYNTH)/full.json: $(SYNTH)/full.f $(SYNTH_NEEDS)
 	$(call say,SYNTH,the subsystem for ECP5)
-	$(Q)$(call yosys,$(READ_FLAT); $(call finished,synth_ecp5); select -assert-min 32 t:DP16KD; \
+	$(Q)$(call yosys,$(READ_FLAT); $(ECP5); select -assert-min 32 t:DP16KD; \
 		tee -q -o $@ stat -json)
 
 $(SYNTH)/xilinx.ok: $(SYNTH)/full.f $(SYNTH_NEEDS)
@@ -76,7 +76,7 @@ synth: $(SYNTH)/full.json $(SYNTH)/xilinx.ok $(SYNTH)/board.ok $(FAULTY) ## Chec
 
 $(SYNTH)/cache.json: $(SYNTH)/cache.f $(SYNTH_NEEDS)
 	$(call say,SYNTH,the plain cache)
-	$(Q)$(call yosys,$(READ_FLAT); synth_ecp5; tee -q -o $@ stat -json)
+	$(Q)$(call yosys,$(READ_FLAT); $(ECP5); tee -q -o $@ stat -json)
 
 $(SYNTH)/blocks.json: $(SYNTH)/full.f $(SYNTH_NEEDS)
 	$(call say,SYNTH,each block)

@@ -7,7 +7,10 @@ BRIDGE := harness/soc/soc_model.cpp
 
 include mk/engines/common.mk
 
-$(OUT)/Vtop.h: | build/ibex/ibex.f
+.PHONY: ibex
 
-build/ibex/ibex.f:
-	$(MAKE) -f Makefile $@
+$(OUT)/Vtop.h: | ibex
+
+# Engines that are built at the same time must not copy Ibex over each other.
+ibex:
+	flock build/engines/ibex.lock $(MAKE) -f Makefile build/ibex/ibex.f

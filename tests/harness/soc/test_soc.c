@@ -131,7 +131,7 @@ TEST traps_interrupts_and_devices_agree(void)
 
 TEST a_workload_takes_the_same_cycles(void)
 {
-    CHECK_CALL(same_as_rtl("--config a2 build/firmware/workloads/spmv.elf"));
+    CHECK_CALL(same_as_rtl("build/firmware/workloads/store.elf"));
     PASS();
 }
 
