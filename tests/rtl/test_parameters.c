@@ -24,6 +24,7 @@ static const struct refusal {
     {"-GWrites=1", "Writes must be a power of two"},
     {"-GCopyQueue=1", "CopyQueue must be 0, 2, 4, 8 or 16"},
     {"-GMarkovRows=1000", "MarkovRows must be 0, or a power of two"},
+    {"-GPredictors=2", "Predictors must be made of"},
     {"-GCounterBits=65", "CounterBits must be from 16 to 64"},
     {"-GDirectBase=0x40001000", "DirectBase must be a multiple of SizeBytes"},
     {"-GRegisterBase=0x41000800", "RegisterBase must be a multiple of 4 KiB"},
@@ -68,9 +69,11 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < COUNT_OF(refusals); i++) {
         RUN_TEST1(is_refused, &refusals[i]);
     }
-    RUN_TEST1(is_accepted, "-GSizeBytes=1024 -GWays=1 -GBlockBytes=16 -GBeatBytes=4 -GReads=2 "
-                           "-GWrites=2 -GCopyQueue=0 -GMaxBurstBeats=1 -GCounterBits=16");
-    RUN_TEST1(is_accepted, "-GSizeBytes=16777216 -GWays=16 -GBlockBytes=4096 -GBeatBytes=32 "
-                           "-GReads=32 -GWrites=32 -GCopyQueue=16 -GMarkovRows=65536");
+    RUN_TEST1(is_accepted,
+              "-GSizeBytes=1024 -GWays=1 -GBlockBytes=16 -GBeatBytes=4 -GReads=2 "
+              "-GWrites=2 -GCopyQueue=0 -GMaxBurstBeats=1 -GCounterBits=16 -GPredictors=0x7c");
+    RUN_TEST1(is_accepted,
+              "-GSizeBytes=16777216 -GWays=16 -GBlockBytes=4096 -GBeatBytes=32 "
+              "-GReads=32 -GWrites=32 -GCopyQueue=16 -GMarkovRows=65536 -GPredictors=0x7c");
     GREATEST_MAIN_END();
 }

@@ -1,5 +1,7 @@
 #include "tests/rtl/bench/addresses.h"
 
+#include "tests/rtl/bench/driver.h"
+
 void addresses_choose(struct bench *bench, struct addresses *addresses)
 {
     const struct geometry *geometry = &bench->geometry;
@@ -38,6 +40,11 @@ static uint32_t near_recent(struct bench *bench, const struct addresses *address
                 spread_bytes);
 }
 
+bool is_for_data(const struct bench *bench, uint32_t address)
+{
+    return region_of(&bench->geometry, address) != REGISTERS && !meets_lendable(bench, address, 1);
+}
+
 uint32_t memory_address(struct bench *bench, struct addresses *addresses)
 {
     uint64_t *random = &bench->random;
@@ -50,7 +57,8 @@ uint32_t memory_address(struct bench *bench, struct addresses *addresses)
                                      : near(bench, address, addresses->spread_bytes);
 
         enum region region = region_of(&bench->geometry, address);
-        if (region == MANAGED || (region == UNCACHED && chance(random, 40))) {
+        if (is_for_data(bench, address) &&
+            (region == MANAGED || (region == UNCACHED && chance(random, 40)))) {
             return address;
         }
     }
@@ -72,7 +80,7 @@ uint32_t any_address(struct bench *bench, struct addresses *addresses)
 {
     uint32_t address = near_recent(bench, addresses);
 
-    if (region_of(&bench->geometry, address) == REGISTERS || chance(&bench->random, 60)) {
+    if (!is_for_data(bench, address) || chance(&bench->random, 60)) {
         address = chance(&bench->random, bench->reference.direct_ways > 0 ? 20 : 2)
                       ? direct_address(bench, addresses)
                       : memory_address(bench, addresses);

@@ -22,7 +22,10 @@ uint32_t memory_address(struct bench *bench, struct addresses *addresses);
 /* Seldom past the direct ways. */
 uint32_t direct_address(struct bench *bench, const struct addresses *addresses);
 
-/* Either of those, or a neighbour of a recent one. Never a register. */
+/* Not a register, nor the history log's. */
+bool is_for_data(const struct bench *bench, uint32_t address);
+
+/* A memory or direct address, or a neighbour of a recent one. */
 uint32_t any_address(struct bench *bench, struct addresses *addresses);
 
 #endif

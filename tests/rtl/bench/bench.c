@@ -121,6 +121,7 @@ const char *bench_run(const char *geometry, uint32_t seed, bench_scenario *scena
     bench->ops = device_load(geometry);
     bench->device = bench->ops->create(seed);
     bench->random = seed;
+    bench->reference.salt = random_bits(&bench->random);
     bench->logs = getenv("BENCH_LOG") != NULL;
     bench->coverage = coverage ? coverage : &ignored;
     bench->memory.temper = (struct temper){.capacity = MOST_BURSTS};

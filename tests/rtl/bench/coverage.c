@@ -7,7 +7,8 @@ enum {
     HAS_WAYS = 1,
     HAS_COPY = 2,
     HAS_UNCACHED = 4,
-    HAS_BURSTS = 8
+    HAS_BURSTS = 8,
+    HAS_HISTORY = 16
 };
 
 static void report(const char **missed, bool possible, uint64_t count, const char *meaning)
@@ -23,6 +24,9 @@ const char *coverage_report(const struct coverage *coverage, const struct geomet
     const char *missed = NULL;
     unsigned has = geometry->max_burst_beats > 1 ? HAS_BURSTS : 0;
 
+    if (coverage->features & SPM_FEATURE_HISTORY) {
+        has |= HAS_HISTORY;
+    }
     if (geometry->ways > 1) {
         has |= HAS_WAYS | (geometry->copy_queue > 0 ? HAS_COPY : 0);
     }

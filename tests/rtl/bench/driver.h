@@ -20,6 +20,15 @@ void drive_expect(struct bench *bench, uint32_t offset, uint32_t value);
 void drive_split(struct bench *bench, uint32_t direct_ways);
 void drive_range(struct bench *bench, uint32_t address, uint32_t bytes, uint32_t command);
 
+/* The history log gets up to LENDABLE_BYTES from this address. Nothing else may then write there.
+ */
+enum {
+    LENDABLE_BYTES = 16384
+};
+uint32_t lendable_address(const struct bench *bench);
+bool meets_lendable(const struct bench *bench, uint32_t address, uint32_t bytes);
+void drive_lend(struct bench *bench, uint32_t bytes);
+
 /* Another manager changes memory, under the coherence contract: clean, write, invalidate. */
 void drive_foreign_write(struct bench *bench, uint32_t address, uint32_t bytes);
 

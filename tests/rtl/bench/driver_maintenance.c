@@ -24,6 +24,28 @@ void drive_split(struct bench *bench, uint32_t direct_ways)
     drive_expect(bench, SPM_REG_DIRECT_WAYS, reference->direct_ways);
 }
 
+uint32_t lendable_address(const struct bench *bench)
+{
+    return (bench->geometry.cacheable_first & -LENDABLE_BYTES) + 6 * LENDABLE_BYTES;
+}
+
+bool meets_lendable(const struct bench *bench, uint32_t address, uint32_t bytes)
+{
+    return address - lendable_address(bench) < LENDABLE_BYTES ||
+           lendable_address(bench) - address < bytes;
+}
+
+/* A transfer that began under an earlier, larger loan may still be on its way. */
+void drive_lend(struct bench *bench, uint32_t bytes)
+{
+    struct reference *reference = &bench->reference;
+
+    reference->lent_address = lendable_address(bench);
+    reference->lent_bytes = bytes > reference->lent_bytes ? bytes : reference->lent_bytes;
+    drive_write(bench, SPM_REG_HISTORY_ADDRESS, reference->lent_address);
+    drive_write(bench, SPM_REG_HISTORY_BYTES, bytes);
+}
+
 struct range {
     uint64_t first, end;
     uint32_t command;
@@ -105,7 +127,7 @@ void drive_foreign_write(struct bench *bench, uint32_t address, uint32_t bytes)
     for (uint64_t at = address; at < (uint64_t)address + bytes && at <= UINT32_MAX; at++) {
         struct cell *cell = cell_at(bench, at);
 
-        if (region_of(&bench->geometry, at) != DIRECT) {
+        if (region_of(&bench->geometry, at) != DIRECT && !meets_lendable(bench, at, 1)) {
             REQUIRE(bench, cell->stored == cell->value, "a clean left %02x at %08x, not %02x",
                     cell->stored, (uint32_t)at, cell->value);
             cell->value = cell->stored = random_bits(&bench->random);

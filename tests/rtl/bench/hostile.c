@@ -99,7 +99,7 @@ static void accept_read(struct bench *bench)
     uint32_t bytes = read->burst.beats * read->burst.beat_bytes;
     read->early_data = chance(&bench->random, 50) ? malloc(bytes) : NULL;
     for (uint32_t i = 0; read->early_data && i < bytes; i++) {
-        read->early_data[i] = cell_at(bench, read->burst.address + i)->stored;
+        read->early_data[i] = stored_at(bench, read->burst.address + i);
     }
 }
 
@@ -144,8 +144,7 @@ static void offer_beat(struct bench *bench, int index)
     if (pins->axi_r_resp_i == OKAY || read->burst.id == copy_id(&bench->geometry)) {
         for (uint32_t i = 0; i < bytes; i++) {
             pins->axi_r_data_i[(address + i) % bench->geometry.beat_bytes] =
-                read->early_data ? read->early_data[offset + i]
-                                 : cell_at(bench, address + i)->stored;
+                read->early_data ? read->early_data[offset + i] : stored_at(bench, address + i);
         }
     }
 }

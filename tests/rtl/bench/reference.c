@@ -20,6 +20,14 @@ enum region region_of(const struct geometry *geometry, uint32_t address)
     return is_cacheable(geometry, address) ? MANAGED : UNCACHED;
 }
 
+uint8_t stored_at(const struct bench *bench, uint32_t address)
+{
+    const struct page *page = bench->reference.page_at[address / PAGE_BYTES];
+    uint64_t state = bench->reference.salt + address;
+
+    return page ? page->cells[address % PAGE_BYTES].stored : random_bits(&state);
+}
+
 static struct page *add_page(struct bench *bench, uint32_t address)
 {
     struct page *page = malloc(sizeof *page);
@@ -30,7 +38,7 @@ static struct page *add_page(struct bench *bench, uint32_t address)
     page->address = address;
     page->next = bench->reference.pages;
     for (unsigned i = 0; i < PAGE_BYTES; i++) {
-        uint8_t value = random_bits(&bench->random);
+        uint8_t value = stored_at(bench, address + i);
 
         page->cells[i] = (struct cell){.value = value, .stored = value};
     }
@@ -238,6 +246,13 @@ static bool is_transfer_of(const struct bench *bench, const struct request *requ
            burst->address == (((request->address & -4) + lowest) & -bytes);
 }
 
+static bool is_lent(const struct reference *reference, const struct burst *burst)
+{
+    uint64_t offset = (uint32_t)(burst->address - reference->lent_address);
+
+    return offset + burst->beats * burst->beat_bytes <= reference->lent_bytes;
+}
+
 void reference_read(struct bench *bench, const struct burst *burst)
 {
     const struct geometry *geometry = &bench->geometry;
@@ -256,6 +271,9 @@ void reference_read(struct bench *bench, const struct burst *burst)
             }
             REQUIRE(bench, wanted, "no copy needs beat %u from %08x", beat, burst->address);
         }
+    } else if (burst->id == log_id(geometry)) {
+        REQUIRE(bench, is_lent(&bench->reference, burst), "the history log reads %08x",
+                burst->address);
     } else {
         REQUIRE(bench, is_transfer_of(bench, request, burst, false),
                 "no load asked for the uncached read of %08x", burst->address);
@@ -282,6 +300,8 @@ void reference_read_failed(struct bench *bench, const struct burst *burst, uint3
     } else if (burst->id == copy_id(geometry)) {
         COVER(bench, COPY_READ_FAILED, true);
         expect_error_now(bench, SPM_ERROR_COPY_READ, address);
+    } else if (burst->id == log_id(geometry)) {
+        COVER(bench, LOG_READ_FAILED, true);
     } else {
         REQUIRE(bench, request, "an uncached load was answered before its data came");
         request->may_fail = true;
@@ -324,6 +344,11 @@ void reference_write(struct bench *bench, const struct burst *burst,
     if (is_transfer_of(bench, request, burst, true) && stores_exactly(request, bytes, count)) {
         request->transfers++;
         request->may_fail = failed;
+    } else if (is_lent(&bench->reference, burst)) {
+        COVER(bench, LOG_WRITE_FAILED, failed);
+        for (uint32_t i = 0; i < count; i++) {
+            cell_at(bench, bytes[i].address)->value = bytes[i].value;
+        }
     } else if (block_at(bench, burst->address)->dirty) {
         check_write_back(bench, burst, count);
         COVER(bench, WRITE_BACK_FAILED, failed);

@@ -53,7 +53,11 @@ struct written_byte {
 
 struct reference {
     struct page *pages, *page_at[1 << 20];
+    uint64_t salt; /* for memory's first contents */
+
+    /* Reset clears all from here on. */
     uint32_t direct_ways;
+    uint32_t lent_address, lent_bytes; /* to the history log */
     uint32_t counters[SPM_COUNTERS];
 
     /* A copy takes effect here once the core has learnt that it finished. */
@@ -76,9 +80,17 @@ static inline unsigned copy_id(const struct geometry *geometry)
     return geometry->reads;
 }
 
+static inline unsigned log_id(const struct geometry *geometry)
+{
+    return geometry->reads + 2;
+}
+
 enum region region_of(const struct geometry *geometry, uint32_t address);
 struct cell *cell_at(struct bench *bench, uint32_t address);
 struct cell *block_at(struct bench *bench, uint32_t address);
+
+/* The cell's `stored`, without making cells for every page that a wild prediction reads. */
+uint8_t stored_at(const struct bench *bench, uint32_t address);
 
 void reference_reset(struct bench *bench);
 void reference_destroy(struct reference *reference);

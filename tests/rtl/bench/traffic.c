@@ -25,7 +25,12 @@ static struct request random_request(struct traffic *traffic, uint32_t address)
     request.byte_enable = ONE_OF(traffic->random, 0xf, 0xf, 0x3 << (address & 2), 1 << address % 4,
                                  1 << address % 4, 1 + below(traffic->random, 15));
     request.write = chance(traffic->random, traffic->store_percent);
-    request.data = random_bits(traffic->random);
+
+    /* Noise, an index or a pointer. */
+    request.data = ONE_OF(traffic->random, ~0U, ~0U, 0x3f, 0) & random_bits(traffic->random);
+    if (request.data == 0) {
+        request.data = memory_address(traffic->bench, &traffic->addresses) & -4;
+    }
     return request;
 }
 
@@ -50,7 +55,7 @@ static void walk(struct traffic *traffic)
                              -geometry->block_bytes, 3 * geometry->block_bytes);
 
     for (unsigned left = below(traffic->random, 16);
-         left > 0 && region_of(geometry, address) != REGISTERS; left--, address += stride) {
+         left > 0 && is_for_data(traffic->bench, address); left--, address += stride) {
         struct request request = random_request(traffic, address);
 
         drive_accesses(traffic->bench, &request, 1);
@@ -93,6 +98,11 @@ static void copy_once(struct traffic *traffic)
 
     uint32_t direct_stride = random_stride(traffic, bytes, geometry->way_bytes / 2);
     uint32_t memory_stride = random_stride(traffic, bytes, geometry->way_bytes);
+    for (uint32_t row = 0; row < rows && bytes <= geometry->size_bytes; row++) {
+        if (meets_lendable(bench, memory + row * memory_stride, bytes)) {
+            return;
+        }
+    }
     drive_copy(bench,
                chance(random, 50)
                    ? (struct copy){direct, memory, bytes, rows, direct_stride, memory_stride}
@@ -122,7 +132,7 @@ static void access_beside_copy(struct traffic *traffic)
                                     (!request.write || word[lane].reader <= reference->finished))
                                    << lane;
         }
-        if (request.byte_enable != 0 && region_of(&bench->geometry, address) != REGISTERS) {
+        if (request.byte_enable != 0 && is_for_data(bench, address)) {
             drive_accesses(bench, &request, 1);
         }
         bench_idle(bench, mostly_small(traffic->random, 8));
@@ -210,6 +220,11 @@ static void split(struct traffic *traffic)
     drive_split(traffic->bench, chance(traffic->random, 10)
                                     ? ONE_OF(traffic->random, ways, 16, 1U << 31)
                                     : below(traffic->random, ways));
+}
+
+static void lend(struct traffic *traffic)
+{
+    drive_lend(traffic->bench, ONE_OF(traffic->random, 4096, 4096, 4096, LENDABLE_BYTES, 0, 100));
 }
 
 static void audit(struct traffic *traffic)
@@ -311,6 +326,7 @@ static const struct {
     {act_on_range, 6},
     {write_as_another_manager, 2},
     {split, 2},
+    {lend, 1},
     {audit, 1},
     {change_policy, 4},
     {hint, 24},
@@ -349,6 +365,9 @@ static void run_phase(struct traffic *traffic)
     }
     if (bench->reference.direct_ways == 0 && chance(random, 70)) {
         split(traffic);
+    }
+    if (bench->reference.lent_bytes == 0) {
+        lend(traffic);
     }
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         if (chance(random, 40)) {

@@ -3,4 +3,4 @@
 -GReads=4 -GWrites=2 -GCopyQueue=0 -GCounterBits=32
 -GDirectBase=0x40000000 -GRegisterBase=0x41000000
 -GCacheableFirst=0x1000 -GCacheableLast=0xffffefff
--GMarkovRows=16
+-GMarkovRows=16 -GPredictors=0x7c

@@ -3,4 +3,4 @@
 -GReads=8 -GWrites=8 -GCopyQueue=4 -GCounterBits=32
 -GDirectBase=0x40000000 -GRegisterBase=0x41000000
 -GCacheableFirst=0 -GCacheableLast=0xffffffff
--GMarkovRows=1024
+-GMarkovRows=1024 -GPredictors=0

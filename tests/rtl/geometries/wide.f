@@ -3,4 +3,4 @@
 -GReads=32 -GWrites=32 -GCopyQueue=16 -GCounterBits=40
 -GDirectBase=0xffffc000 -GRegisterBase=0
 -GCacheableFirst=0 -GCacheableLast=0x7fffffff
--GMarkovRows=64
+-GMarkovRows=64 -GPredictors=0x7c
