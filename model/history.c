@@ -16,6 +16,7 @@ enum {
     MOST_CONFIDENCE = 8,
     FIRST_DEPTH = 4,
     MOST_DEPTH = 16,
+    MOST_SKIPS = 255,
     LEAST_BYTES = 1 << 12,
     MOST_BYTES = 1 << 25
 };
@@ -71,6 +72,8 @@ void history_trigger(struct subsystem *spm, struct trigger trigger)
         record(history, trigger, trigger.address >> spm->geometry.block_bits,
                history->confidence <= DOUBTFUL_CONFIDENCE);
         history->ahead -= history->ahead > 0;
+        history->skips = 0;
+        history->trigger_cycle = trigger.cycle;
         if (predicted) {
             debt_credit(&history->throttle.debt);
             history->depth += history->depth < MOST_DEPTH;
@@ -92,6 +95,7 @@ void history_skipped(struct subsystem *spm, uint64_t cycle)
     struct history *history = &spm->prefetcher.history;
 
     history->ahead -= history->ahead > 0;
+    history->skips += cycle > history->trigger_cycle;
     prefetcher_wake(&spm->prefetcher, &history->next_cycle, cycle + 1);
 }
 
@@ -149,7 +153,7 @@ void history_step(struct subsystem *spm)
         sequencer_nudge(&spm->sequencer, cycle + 1);
     }
     if (history->confidence == 0 || buffered_entries(history) <= 0 ||
-        history->ahead >= history->depth) {
+        history->ahead >= history->depth || history->skips >= MOST_SKIPS) {
         return;
     }
     if (prefetcher->pushed_cycle != cycle) {

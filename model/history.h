@@ -42,6 +42,8 @@ struct history {
     uint32_t fetched;
     uint32_t ahead;
     uint32_t depth;
+    uint32_t skips; /* after `trigger_cycle` */
+    uint64_t trigger_cycle;
     bool waits; /* for room in the prefetch queue */
     struct throttle throttle;
     uint32_t replayed[HISTORY_BUFFER_ENTRIES];

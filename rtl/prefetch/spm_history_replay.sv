@@ -1,7 +1,8 @@
 // Requests the blocks that followed a position of the history log, a little ahead of the core.
 //
 // Each use of one of them takes it one further and lets it run further ahead. Misses take it further
-// too, but wear its confidence down, and with none left the replay ends.
+// too, but wear its confidence down, and with none left the replay ends. Blocks that need no
+// fetch also take it further, but only 255 in a row: or else it could circle the log forever.
 module spm_history_replay
   import spm_pkg::*;
 #(
@@ -45,11 +46,12 @@ module spm_history_replay
   logic signed [6:0] buffered;
   logic [3:0] confidence_q;
   logic [4:0] ahead_q, depth_q;
+  logic [7:0] skips_q;  // since the last trigger
 
   assign buffered  = 7'(fetched_o) - cursor_q;
   assign doubts_o  = confidence_q <= DoubtfulConfidence;
   assign hungry_o  = confidence_q != '0 && buffered <= $signed(7'(ReadEntries / 2));
-  assign valid_o   = confidence_q != '0 && buffered > 0 && ahead_q < depth_q;
+  assign valid_o   = confidence_q != '0 && buffered > 0 && ahead_q < depth_q && skips_q != '1;
   assign address_o = 32'(beats[32'(cursor_q)%Entries/Lanes] >> 32 * (32'(cursor_q) % Lanes));
 
   always_ff @(posedge clk_i) begin
@@ -68,7 +70,9 @@ module spm_history_replay
       ahead_q <= ahead > passed ? ahead - passed : '0;
     end
 
+    if (skipped_i && skips_q != '1) skips_q <= skips_q + 1'b1;
     if (trigger_i) begin
+      skips_q <= '0;
       if (predicted_i && depth_q != MostDepth) depth_q <= depth_q + 1'b1;
       if (confidence_q != '0) begin
         confidence_q <= !predicted_i ? confidence_q - 1'b1 :

@@ -23,8 +23,8 @@ static void start_log(struct bench *bench)
     REQUIRE(bench, miss_many_times(bench) > 0, "the log writes nothing");
 }
 
-/* The ring wraps several times. */
-static void log_stays_in_its_memory(struct bench *bench)
+/* The ring wraps. In a tiny SRAM, a replay then finds a lap of it that needs no fetch. */
+static void log_stays_in_its_memory_and_comes_to_rest(struct bench *bench)
 {
     start_log(bench);
     for (uint32_t bytes = 0, rounds = 0; bytes < 2 * 4096; bytes += miss_many_times(bench)) {
@@ -56,7 +56,7 @@ GREATEST_MAIN_DEFS();
 int main(int argc, char **argv)
 {
     GREATEST_MAIN_BEGIN();
-    RUN_SCENARIO(log_stays_in_its_memory);
+    RUN_SCENARIO(log_stays_in_its_memory_and_comes_to_rest);
     RUN_SCENARIO(failing_memory_raises_no_error);
     RUN_SCENARIO(a_store_takes_the_memory_back);
     GREATEST_MAIN_END();
