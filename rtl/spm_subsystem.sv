@@ -130,6 +130,7 @@ module spm_subsystem
   register_response_t prefetch_answer, answer;
   dma_events_t dma_events;
   dma_faults_t dma_faults;
+  logic prefetch_drops, markov_learns, markov_predicts;
   logic [Counters-1:0] events;
   logic [5:0] read_limit;
   logic port_quiet, map_quiet, maintenance_quiet, copy_quiet, prefetch_quiet, dma_quiet;
@@ -139,8 +140,12 @@ module spm_subsystem
   assign answer = general_answer | counters_answer | maintenance_answer | copy_answer |
       prefetch_answer;
   assign axi_b_ready_o = 1'b1;
-  assign quiet_o = port_quiet && map_quiet && maintenance_quiet && copy_quiet && prefetch_quiet &&
-      dma_quiet;
+
+  always_comb begin
+    quiet_o = 1'b0;
+    if (port_quiet && dma_quiet)
+      quiet_o = map_quiet && maintenance_quiet && copy_quiet && prefetch_quiet;
+  end
 
   spm_core_port #(
       .Geometry(Geometry)
@@ -315,9 +320,9 @@ module spm_subsystem
       .log_received_i   (log_received),
       .log_data_i       (log_data),
       .log_read_ends_o  (log_read_ends),
-      .drops_o          (events[CounterPrefetchesDropped]),
-      .markov_learns_o  (events[CounterMarkovTransitions]),
-      .markov_predicts_o(events[CounterMarkovPredictions])
+      .drops_o          (prefetch_drops),
+      .markov_learns_o  (markov_learns),
+      .markov_predicts_o(markov_predicts)
   );
 
   spm_dma #(
@@ -417,25 +422,40 @@ module spm_subsystem
       .error_o
   );
 
-  assign events[CounterLoads] = served && !write;
-  assign events[CounterStores] = served && write;
-  assign events[CounterMisses] = dma_events.miss;
-  assign events[CounterUncached] = dma_events.uncached;
-  assign events[CounterWriteBacks] = dma_events.write_back;
-  assign events[CounterReadBytes] = dma_events.read;
-  assign events[CounterWriteBytes] = dma_events.write;
-  assign events[CounterCopyBytes] = dma_events.copy;
-  assign events[CounterPrefetchesIssued] = dma_events.prefetch;
-  assign events[CounterPrefetchesUseful] = first_use;
-  assign events[CounterPrefetchesLate] = late;
-
   // Each predictor has a counter of the blocks that it issued, and next to it one of the useful.
-  for (genvar i = 0; i <= 32'(SourceHistory) - 32'(SourceRegion); i++) begin : gen_predictor_events
-    localparam bit Built = (Predictors & FeatureRegion << i) != 0;
-    localparam source_e Source = source_e'(32'(SourceRegion) + i);
+  function automatic logic [Counters-1:0] issued_event(source_e source);
+    logic [Counters-1:0] issued = '0;
+    for (int i = 0; i <= 32'(SourceHistory) - 32'(SourceRegion); i++) begin
+      issued[CounterRegionIssued+2*i] = (Predictors & FeatureRegion << i) != 0 &&
+          32'(source) == 32'(SourceRegion) + i;
+    end
+    return issued;
+  endfunction
 
-    assign events[CounterRegionIssued+2*i] = Built && dma_events.prefetch && prefetch_source == Source;
-    assign events[CounterRegionUseful+2*i] = Built && first_use && core_source == Source;
+  always_comb begin
+    events = '0;
+    if (served) begin
+      events[CounterLoads]  = !write;
+      events[CounterStores] = write;
+    end
+    if (first_use) begin
+      events |= issued_event(core_source) << 1;
+      events[CounterPrefetchesUseful] = 1'b1;
+      events[CounterPrefetchesLate]   = late;
+    end
+    if (dma_events.read || dma_events.write) begin
+      if (dma_events.prefetch) events |= issued_event(prefetch_source);
+      events[CounterMisses] = dma_events.miss;
+      events[CounterUncached] = dma_events.uncached;
+      events[CounterWriteBacks] = dma_events.write_back;
+      events[CounterReadBytes] = dma_events.read;
+      events[CounterWriteBytes] = dma_events.write;
+      events[CounterCopyBytes] = dma_events.copy;
+      events[CounterPrefetchesIssued] = dma_events.prefetch;
+    end
+    if (prefetch_drops) events[CounterPrefetchesDropped] = 1'b1;
+    if (markov_learns) events[CounterMarkovTransitions] = 1'b1;
+    if (markov_predicts) events[CounterMarkovPredictions] = 1'b1;
   end
 
   spm_counters #(

@@ -49,22 +49,36 @@ module spm_delta
   logic [2:0] count_q, stream_q, oldest_q;
   logic missed_q, allowed_q;
 
-  logic triggered, starts, allows, joins, trains, predicts;
+  logic listens, triggered, starts, allows, joins, reads, trains, replaces, predicts;
   source_e  source;
   address_t address;
 
   assign starts  = state_q == Idle && triggered;
-  assign joins   = !nearest_q[9];
-  assign trains  = state_q == Train && joins && nearest_q != '0;
   assign quiet_o = state_q == Idle && !triggered;
+
+  always_comb begin
+    listens = 1'b0;
+    if (news_i.trigger)
+      listens = enable_i && news_i.trigger_source inside {SourceDemand, SourceDelta};
+  end
+
+  always_comb begin
+    joins = 'x;
+    {reads, trains, replaces} = '0;
+    if (state_q != Idle) begin
+      joins = !nearest_q[9];
+      reads = state_q == Recall || state_q == Look;
+      trains = state_q == Train && joins && nearest_q != '0;
+      replaces = state_q == Train && !joins;
+    end
+  end
 
   spm_trigger_queue #(
       .Geometry(Geometry)
   ) u_triggers (
       .clk_i,
       .rst_ni,
-      .push_i(news_i.trigger && enable_i &&
-          (news_i.trigger_source == SourceDemand || news_i.trigger_source == SourceDelta)),
+      .push_i(listens),
       .source_i(news_i.trigger_source),
       .address_i(trigger_address_i),
       .ready_i(state_q == Idle),
@@ -86,7 +100,8 @@ module spm_delta
       .clk_i,
       .clearing_i   (news_i.clearing),
       .clear_index_i(news_i.clear_index),
-      .read_i       (state_q == Recall || state_q == Look),
+      .read_i       (reads),
+      .asks_i       (state_q == Step),
       .last_i       (last_q),
       .before_i     (before_q),
       .train_i      (trains),
@@ -95,12 +110,19 @@ module spm_delta
       .next_o       (next)
   );
 
-  assign next_block = block_q + block_t'($signed(next));
-  assign valid_o = state_q == Step && predicts && (missed_q || count_q >= CoveredSteps);
-  assign request_o = '{source: SourceDelta, extra: '0, address: 32'(next_block) << BlockBits};
+  always_comb begin
+    next_block = 'x;
+    request_o = 'x;
+    valid_o = 1'b0;
+    if (state_q == Step) begin
+      next_block = block_q + block_t'($signed(next));
+      request_o = '{source: SourceDelta, extra: '0, address: 32'(next_block) << BlockBits};
+      valid_o = predicts && (missed_q || count_q >= CoveredSteps);
+    end
+  end
 
   always_ff @(posedge clk_i) begin
-    if (news_i.clearing || trains || (state_q == Train && !joins)) begin
+    if (news_i.clearing || trains || replaces) begin
       streams[news_i.clearing ? 3'(news_i.clear_index) : stream_q] <=
           news_i.clearing ? '0 : {block_q, joins ? {seen_q, last_q} : 20'd0};
     end

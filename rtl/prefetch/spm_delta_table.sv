@@ -16,6 +16,7 @@ module spm_delta_table
     // In the cycle after a read, with the same history.
     input  logic   train_i,
     input  delta_t seen_i,
+    input  logic   asks_i,
     output logic   predicts_o,
     output delta_t next_o
 );
@@ -25,7 +26,8 @@ module spm_delta_table
     delta_t     delta;
   } row_t;
 
-  row_t short_row, long_row;
+  row_t short_row, long_row, short_row_d, long_row_d;
+  logic [6:0] short_index, long_index;
   logic writes;
 
   function automatic logic [6:0] index_of(logic [12:0] key);
@@ -41,8 +43,28 @@ module spm_delta_table
   endfunction
 
   assign writes = train_i || clearing_i;
-  assign predicts_o = long_row.confidence != '0 || short_row.confidence != '0;
-  assign next_o = long_row.confidence != '0 ? long_row.delta : short_row.delta;
+
+  always_comb begin
+    predicts_o = 'x;
+    next_o = 'x;
+    if (asks_i) begin
+      predicts_o = long_row.confidence != '0 || short_row.confidence != '0;
+      next_o = long_row.confidence != '0 ? long_row.delta : short_row.delta;
+    end
+  end
+
+  always_comb begin
+    short_index = 'x;
+    long_index  = 'x;
+    short_row_d = 'x;
+    long_row_d  = 'x;
+    if (read_i || writes) begin
+      short_index = index_of({3'b0, last_i});
+      long_index  = index_of({3'b0, last_i} ^ {before_i, 3'b0});
+      short_row_d = trained(short_row);
+      long_row_d  = trained(long_row);
+    end
+  end
 
   spm_ram #(
       .Words   (256),
@@ -51,13 +73,13 @@ module spm_delta_table
       .clk_i,
       .a_enable_i (read_i || writes),
       .a_write_i  (writes),
-      .a_address_i({1'b0, index_of({3'b0, last_i})}),
-      .a_data_i   (trained(short_row)),
+      .a_address_i({1'b0, short_index}),
+      .a_data_i   (short_row_d),
       .a_data_o   (short_row),
       .b_enable_i (read_i || writes),
       .b_write_i  (writes),
-      .b_address_i({1'b1, index_of({3'b0, last_i} ^ {before_i, 3'b0})}),
-      .b_data_i   (trained(long_row)),
+      .b_address_i({1'b1, long_index}),
+      .b_data_i   (long_row_d),
       .b_data_o   (long_row)
   );
 

@@ -64,7 +64,7 @@ module spm_gather
 
   logic [3:0] enabled;
   logic has_indices, triggered, pointers, in_range, index_allows, pointer_allows, pointer_asks;
-  logic   wanted;
+  logic listens, index_looks, wanted;
   state_e after_turn;
 
   function automatic logic may_hold_pointers(source_e trigger_source);
@@ -73,19 +73,37 @@ module spm_gather
 
   assign has_indices = indices_enable_i && enabled != '0;
   assign pointers = turn_q == PointerTurn;
-  assign pointer_asks = state_q == Match && pointers && may_hold_pointers(source_q);
   assign after_turn = pointers ? Idle : Match;
-  assign register_o = '{
-          data: register_i.read && register_i.offset == RegGatherEnable ? 32'(enabled) : '0,
-          default: 0
-      };
+
+  always_comb begin
+    register_o = '0;
+    if (register_i.read) begin
+      if (register_i.offset == RegGatherEnable) register_o.data = 32'(enabled);
+    end
+  end
+
+  always_comb begin
+    listens = 1'b0;
+    if (news_i.trigger) begin
+      listens = has_indices || may_hold_pointers(news_i.trigger_source);
+      listens &= news_i.trigger_source != SourceGather;
+    end
+  end
+
+  always_comb begin
+    {index_looks, pointer_asks} = '0;
+    if (state_q == Match) begin
+      index_looks  = !pointers;
+      pointer_asks = pointers && may_hold_pointers(source_q);
+    end
+  end
 
   if (HasIndices) begin : gen_indices
     spm_gather_descriptors #(
         .Geometry(Geometry)
     ) u_descriptors (
         .enabled_o   (enabled),
-        .looks_i     (state_q == Match && !pointers),
+        .looks_i     (index_looks),
         .descriptor_i(2'(turn_q)),
         .address_i   (block_q),
         .matches_o   (in_range),
@@ -105,10 +123,7 @@ module spm_gather
   ) u_triggers (
       .clk_i,
       .rst_ni,
-      .push_i(news_i.trigger && news_i.trigger_source != SourceGather &&
-          (has_indices || may_hold_pointers(
-          news_i.trigger_source
-      ))),
+      .push_i(listens),
       .source_i(news_i.trigger_source),
       .address_i(trigger_address_i),
       .ready_i(state_q == Idle),
@@ -136,20 +151,27 @@ module spm_gather
   );
 
   assign peek_o = state_q == Peek;
-  assign peek_address_o = block_q + unit_first(32'(cursor_q), ChunkBytes);
 
   always_comb begin
-    request_o = '{source: pointers ? SourcePointer : SourceGather, extra: '0, address: target_q};
+    peek_address_o = 'x;
+    if (peek_o) peek_address_o = block_q + unit_first(32'(cursor_q), ChunkBytes);
+  end
+
+  always_comb begin
+    request_o = 'x;
     wanted = 1'b0;
+    valid_o = 1'b0;
     if (state_q == Request) begin
+      request_o.source = pointers ? SourcePointer : SourceGather;
+      request_o.address = target_q;
       request_o.extra =
           5'((unit_offset(target_q, BlockBytes) + 32'(shape_q.more_bytes)) / BlockBytes);
       wanted = pointers ? points_q :
           request_o.extra != '0 || !same_unit(target_q, previous_q, BlockBytes);
+      valid_o = wanted && news_i.has_room;
     end
   end
 
-  assign valid_o = wanted && news_i.has_room;
   assign quiet_o = state_q == Idle ? !triggered : peek_o || (wanted && !news_i.has_room);
 
   always_ff @(posedge clk_i) begin

@@ -49,19 +49,29 @@ module spm_history
   position_t position_q, flushed, fetched;
   address_t slot;
   logic has_memory, triggers, misses, samples, doubts, allows, looks_up, indexes, appends, hungry;
-  logic replays, wants_job;
+  logic asks, replays, wants_job;
   log_job_e job_d;
 
   assign has_memory = mask_q[0];
   assign misses = news_i.trigger_source == SourceDemand;
-  assign triggers = news_i.trigger && enable_i && has_memory &&
-      (misses || news_i.trigger_source == SourceHistory);
+
+  always_comb begin
+    triggers = 1'b0;
+    if (news_i.trigger) begin
+      triggers = enable_i && has_memory && (misses || news_i.trigger_source == SourceHistory);
+    end
+  end
+
+  always_comb begin
+    asks = 1'b0;
+    if (samples) asks = misses && doubts;
+  end
 
   spm_throttle #(
       .Source(SourceHistory)
   ) u_throttle (
       .credits_i(enable_i && has_memory),
-      .asks_i   (samples && misses && doubts),
+      .asks_i   (asks),
       .allows_o (allows),
       .*
   );
@@ -115,22 +125,26 @@ module spm_history
 
   // A block is indexed only once its old position has been read.
   always_comb begin
-    wants_job = !offers_q;
-    job_d = LogIndex;
-    if (!reading_q && looks_up) job_d = LogLookUp;
-    else if (!reading_q && hungry) job_d = LogReplay;
-    else if (appends) job_d = LogAppend;
-    else wants_job &= indexes && !looks_up && !(reading_q && !replaying_q);
+    wants_job = 1'b0;
+    job_d = log_job_e'('x);
+    if (looks_up || hungry || appends || indexes) begin
+      wants_job = !offers_q;
+      job_d = LogIndex;
+      if (!reading_q && looks_up) job_d = LogLookUp;
+      else if (!reading_q && hungry) job_d = LogReplay;
+      else if (appends) job_d = LogAppend;
+      else wants_job &= indexes && !looks_up && !(reading_q && !replaying_q);
+    end
   end
 
   always_comb begin
-    automatic logic is_index = log_job_o == LogLookUp || log_job_o == LogIndex;
-    automatic
-    address_t
-    word = is_index ? slot : log_job_o == LogReplay ? 32'(fetched) : 32'(flushed);
+    automatic logic is_index = 'x;
+    automatic address_t word = 'x;
 
-    log_address_o = '0;
+    log_address_o = 'x;
     if (offers_q) begin
+      is_index = log_job_o == LogLookUp || log_job_o == LogIndex;
+      word = is_index ? slot : log_job_o == LogReplay ? 32'(fetched) : 32'(flushed);
       log_address_o = address_q & ~mask_q | word * 4 & mask_q >> 1;
       if (is_index) log_address_o |= mask_q & ~(mask_q >> 1);
     end
@@ -166,17 +180,20 @@ module spm_history
       end
     end
 
-    log_read_ends_o <= log_received_i && (!replaying_q || received_q == '1);
+    log_read_ends_o <= 1'b0;
     if (log_read_ends_o) reading_q <= 1'b0;
     if (log_received_i) begin
       automatic logic [31:0] word = 32'(log_data_i >> 8 * unit_offset(slot * 4, BeatBytes));
 
+      log_read_ends_o <= !replaying_q || received_q == '1;
       received_q <= received_q + 1'b1;
       position_q <= position_t'(word);
       found_q    <= same_unit(word, log_word_o, 2 ** $bits(position_t));
     end
 
-    if (news_i.trigger && ((trigger_address_i ^ address_q) & ~mask_q) == '0) mask_q <= '0;
+    if (news_i.trigger) begin
+      if (((trigger_address_i ^ address_q) & ~mask_q) == '0) mask_q <= '0;
+    end
     if (register_i.write) begin
       if (register_i.offset == RegHistoryAddress)
         address_q <= unit_first(register_i.data, LeastBytes);

@@ -48,12 +48,18 @@ module spm_history_recorder
 
   assign block = block_t'(address_i >> BlockBits);
   assign waiting = 5'(head_q - flushed_o);
-  assign records = record_i && 32'(waiting) != 2 * AppendEntries;
-  assign samples_o = records && !indexes_o &&
-      (block[1:0] ^ block[4:3] ^ block[7:6] ^ block[10:9]) == '0;
   assign appends_o = 32'(waiting) >= AppendEntries;
   assign slot_o = sample_q / 4;
   assign index_word_o = {10'(sample_q >> 8 ^ sample_q >> 18), sample_position_q};
+
+  always_comb begin
+    {records, samples_o} = '0;
+    if (record_i) begin
+      records = 32'(waiting) != 2 * AppendEntries;
+      samples_o = records && !indexes_o &&
+          (block[1:0] ^ block[4:3] ^ block[7:6] ^ block[10:9]) == '0;
+    end
+  end
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lanes
     block_t blocks[Entries/Lanes];
@@ -61,7 +67,9 @@ module spm_history_recorder
     assign beat_o[32*lane+:32] = 32'(blocks[sent_q]) << BlockBits;
 
     always_ff @(posedge clk_i) begin
-      if (records && 32'(head_q) % Lanes == lane) blocks[32'(head_q)%Entries/Lanes] <= block;
+      if (records) begin
+        if (32'(head_q) % Lanes == lane) blocks[32'(head_q)%Entries/Lanes] <= block;
+      end
     end
   end
 

@@ -43,16 +43,25 @@ module spm_history_replay
   logic [8*BeatBytes-1:0] beats[2*ReadBeats];
   logic [$clog2(ReadBeats)-1:0] beat_q;
   logic [6:0] cursor_q;  // the low bits of the next entry's position
-  logic signed [6:0] buffered;
   logic [3:0] confidence_q;
   logic [4:0] ahead_q, depth_q;
   logic [7:0] skips_q;  // since the last trigger
 
-  assign buffered  = 7'(fetched_o) - cursor_q;
-  assign doubts_o  = confidence_q <= DoubtfulConfidence;
-  assign hungry_o  = confidence_q != '0 && buffered <= $signed(7'(ReadEntries / 2));
-  assign valid_o   = confidence_q != '0 && buffered > 0 && ahead_q < depth_q && skips_q != '1;
-  assign address_o = 32'(beats[32'(cursor_q)%Entries/Lanes] >> 32 * (32'(cursor_q) % Lanes));
+  assign doubts_o = confidence_q <= DoubtfulConfidence;
+
+  always_comb begin
+    automatic logic signed [6:0] buffered = 'x;
+
+    hungry_o  = 1'b0;
+    valid_o   = 1'b0;
+    address_o = 'x;
+    if (confidence_q != '0) begin
+      buffered  = 7'(fetched_o) - cursor_q;
+      hungry_o  = buffered <= $signed(7'(ReadEntries / 2));
+      valid_o   = buffered > 0 && ahead_q < depth_q && skips_q != '1;
+      address_o = 32'(beats[32'(cursor_q)%Entries/Lanes] >> 32 * (32'(cursor_q) % Lanes));
+    end
+  end
 
   always_ff @(posedge clk_i) begin
     if (beat_i) beats[{fetched_o[$clog2(ReadEntries)], beat_q}] <= beat_data_i;

@@ -33,8 +33,12 @@ module spm_prefetch_queue
   logic [$clog2(Depth):0] count_q;
   logic full, empty, pushes, pops;
 
-  assign pushes = push_i && !full;
-  assign pops = taken_i && taken_q == head.extra;
+  always_comb begin
+    {pushes, drops_o, pops} = '0;
+    if (push_i) {pushes, drops_o} = {!full, full};
+    if (taken_i) pops = taken_q == head.extra;
+  end
+
   assign has_room_o = 32'(count_q) < Depth / 2;
 
   spm_fifo #(
@@ -53,7 +57,6 @@ module spm_prefetch_queue
       .empty_o(empty)
   );
 
-  assign drops_o   = push_i && full;
   assign valid_o   = !empty;
   assign source_o  = head.source;
   assign address_o = (32'(head.block) + 32'(taken_q)) << BlockBits;

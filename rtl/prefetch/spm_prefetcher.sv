@@ -58,7 +58,7 @@ module spm_prefetcher
   logic [31:0] enabled_q;
   logic [ 7:0] cleared_q;  // rows of the predictors' tables, since reset
   logic [3:0] accuracy_q, predicts, taken;
-  logic trigger_q, clearing, has_room, firmware, next_line, markov_valid;
+  logic trigger_q, clearing, has_room, firmware, next_line, markov_valid, pushes;
   logic markov_quiet, predictors_quiet;
   source_e  trigger_source_q;
   address_t markov_address;
@@ -67,32 +67,45 @@ module spm_prefetcher
   register_response_t markov_register, predictors_register;
 
   assign clearing = Predictors != '0 && !cleared_q[7];
-  assign firmware = register_i.write && register_i.offset == RegPrefetch;
-  assign next_line = trigger_q && (enabled_q & EnableNextLine) != '0;
-  assign quiet_o = !trigger_q && !clearing && markov_quiet && predictors_quiet;
-  assign news = '{
-          trigger: trigger_q,
-          trigger_source: trigger_source_q,
-          issued: issued_i,
-          skipped: skipped_i,
-          taken_source: source_o,
-          has_room: has_room,
-          accuracy: accuracy_q,
-          clearing: clearing,
-          clear_index: 7'(cleared_q)
-      };
+  assign quiet_o  = !trigger_q && !clearing && markov_quiet && predictors_quiet;
 
   always_comb begin
-    request = '{source: SourceHint, extra: '0, address: markov_address};
+    news = '0;
+    news.has_room = has_room;
+    if (trigger_q || issued_i || skipped_i || clearing) begin
+      news.trigger = trigger_q;
+      news.trigger_source = trigger_source_q;
+      news.issued = issued_i;
+      news.skipped = skipped_i;
+      news.taken_source = source_o;
+      news.accuracy = accuracy_q;
+      news.clearing = clearing;
+      news.clear_index = 7'(cleared_q);
+    end
+  end
+
+  always_comb begin
+    {firmware, next_line} = '0;
+    if (register_i.write) firmware = register_i.offset == RegPrefetch;
+    if (trigger_q) next_line = (enabled_q & EnableNextLine) != '0;
+  end
+
+  assign pushes = firmware || next_line || markov_valid || predicts != '0;
+
+  always_comb begin
+    request = 'x;
     taken = '0;
     markov_predicts_o = 1'b0;
-    if (firmware) request.address = register_i.data;
-    else if (next_line) request.address = address_i + Geometry.block_bytes;
-    else if (predicts[0]) {request, taken} = {requests[0], 4'b0001};
-    else if (markov_valid) markov_predicts_o = 1'b1;
-    else if (predicts[1]) {request, taken} = {requests[1], 4'b0010};
-    else if (predicts[2]) {request, taken} = {requests[2], 4'b0100};
-    else if (predicts[3]) {request, taken} = {requests[3], 4'b1000};
+    if (pushes) begin
+      request = '{source: SourceHint, extra: '0, address: markov_address};
+      if (firmware) request.address = register_i.data;
+      else if (next_line) request.address = address_i + Geometry.block_bytes;
+      else if (predicts[0]) {request, taken} = {requests[0], 4'b0001};
+      else if (markov_valid) markov_predicts_o = 1'b1;
+      else if (predicts[1]) {request, taken} = {requests[1], 4'b0010};
+      else if (predicts[2]) {request, taken} = {requests[2], 4'b0100};
+      else {request, taken} = {requests[3], 4'b1000};
+    end
   end
 
   always_comb begin
@@ -105,8 +118,11 @@ module spm_prefetcher
   end
 
   always_ff @(posedge clk_i) begin
-    trigger_q <= (misses_i || first_use_i) && !clearing && (Predictors | enabled_q) != '0;
-    if (misses_i || first_use_i) trigger_source_q <= misses_i ? SourceDemand : used_source_i;
+    trigger_q <= 1'b0;
+    if (misses_i || first_use_i) begin
+      trigger_q <= !clearing && (Predictors | enabled_q) != '0;
+      trigger_source_q <= misses_i ? SourceDemand : used_source_i;
+    end
     if (clearing) cleared_q <= cleared_q + 1'b1;
     if (register_i.write) begin
       if (register_i.offset == RegPrefetchEnable) enabled_q <= register_i.data & Built;
@@ -119,7 +135,7 @@ module spm_prefetcher
   spm_prefetch_queue #(
       .Geometry(Geometry)
   ) u_queue (
-      .push_i    (firmware || next_line || markov_valid || predicts != '0),
+      .push_i    (pushes),
       .request_i (request),
       .has_room_o(has_room),
       .taken_i   (issued_i || skipped_i),

@@ -24,7 +24,9 @@ module spm_throttle
   assign allows_o = is_trusted(debt_q) || refusals_q == '1;
 
   always_ff @(posedge clk_i) begin
-    if (asks_i && !is_trusted(debt_q)) refusals_q <= refusals_q + 1'b1;
+    if (asks_i) begin
+      if (!is_trusted(debt_q)) refusals_q <= refusals_q + 1'b1;
+    end
     if (news_i.trigger || news_i.issued) begin
       debt_q <= debt_after(
           debt_q,

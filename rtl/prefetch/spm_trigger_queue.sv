@@ -24,8 +24,18 @@ module spm_trigger_queue
     logic [31-BlockBits:0] block;
   } entry_t;
 
-  entry_t head;
-  logic full, empty;
+  entry_t item, head;
+  logic pushes, pops, full, empty;
+
+  always_comb begin
+    item = 'x;
+    {pushes, pops} = '0;
+    if (push_i) begin
+      item   = '{source: source_i, block: $bits(item.block)'(address_i >> BlockBits)};
+      pushes = !full || ready_i;
+    end
+    if (!empty) pops = ready_i;
+  end
 
   spm_fifo #(
       .Depth (8),
@@ -33,10 +43,10 @@ module spm_trigger_queue
   ) u_triggers (
       .clk_i,
       .rst_ni,
-      .push_i (push_i && (!full || ready_i)),
-      .item_i ({source_i, (32 - BlockBits)'(address_i >> BlockBits)}),
+      .push_i (pushes),
+      .item_i (item),
       .full_o (full),
-      .pop_i  (ready_i && !empty),
+      .pop_i  (pops),
       .head_o (head),
       .empty_o(empty)
   );

@@ -19,9 +19,13 @@ module spm_counters
   // RegCounter is aligned to these, so the offset's low bits are the index.
   localparam int unsigned Slots = 2 ** $clog2(Counters);
 
-  logic [CounterBits-1:0] counts_q[Counters];
-  logic unused_write;
+  // A simulator looks at the others only in a cycle that has one of them.
+  localparam logic [Counters-1:0] Frequent = 1 << CounterLoads | 1 << CounterStores;
 
+  logic [CounterBits-1:0] counts_q[Counters];
+  logic unused_write, rare_events;
+
+  assign rare_events  = (events_i & ~Frequent) != '0;
   assign unused_write = ^{register_i.write, register_i.data};
 
   always_comb begin
@@ -44,8 +48,11 @@ module spm_counters
     assign counts_q[i] = count_q;
 
     always_ff @(posedge clk_i) begin
-      if (!rst_ni) count_q <= '0;
-      else if (events_i[i]) count_q <= count_q + CounterBits'(step);
+      if (!rst_ni) begin
+        count_q <= '0;
+      end else if (Frequent[i] || rare_events) begin
+        if (events_i[i]) count_q <= count_q + CounterBits'(step);
+      end
     end
   end
 

@@ -14,7 +14,7 @@ TEST one_cycle_more_in_the_rtl_is_a_difference(void)
     ASSERT_EQ(0, shell("cd $SCRATCH && sed -i -E 's/(\\.demand_i +)\\(demand\\)/\\1(demand \\&\\& "
                        "late_q)/; s/^  address_t address, ram_address;/&\\nlogic late_q;\\n"
                        "always_ff @(posedge clk_i) late_q <= demand;/; "
-                       "s/assign quiet_o =/& late_q == demand \\&\\&/' rtl/spm_subsystem.sv"
+                       "s/if \\(port_quiet/& \\&\\& late_q == demand/' rtl/spm_subsystem.sv"
                        " && test $(grep -c late_q rtl/spm_subsystem.sv) = 4")
                      .status);
 
