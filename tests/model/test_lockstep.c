@@ -21,7 +21,9 @@ static const char *const geometries[] = {
 
 static uint64_t seeds(void)
 {
-    return getenv("SEEDS") != NULL ? strtoull(getenv("SEEDS"), NULL, 10) : 24;
+    const char *chosen = getenv("SEEDS");
+
+    return chosen != NULL ? strtoull(chosen, NULL, 10) : 24;
 }
 
 TEST the_model_is_the_rtl(const char *settings)
