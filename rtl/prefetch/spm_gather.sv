@@ -209,17 +209,14 @@ module spm_gather
       Scale: begin
         automatic address_t lane = unit_offset(unit_first(32'(cursor_q), 4), BeatBytes);
         automatic logic [31:0] word = 32'(chunk[32'(cursor_q)%ChunkBytes/BeatBytes] >> 8 * lane);
-        automatic logic [31:0] index = word;
+        automatic logic [15:0] half = cursor_q[1] ? word[31:16] : word[15:0];
+        automatic logic [31:0] index = shape_q.halfword ? 32'(half) : word;
+        automatic logic is_near = same_unit(word, block_q, PointerReachBytes);
 
-        if (shape_q.halfword) index = {16'd0, cursor_q[1] ? word[31:16] : word[15:0]};
-        state_q <= Request;
+        state_q  <= Request;
         target_q <= base_q + index * 32'(shape_q.stride_bytes);
         cursor_q <= cursor_q + (shape_q.halfword ? 2 : 4);
-        points_q <= word[1:0] == '0 && same_unit(
-            word, block_q, PointerReachBytes
-        ) && !same_unit(
-            word, block_q, BlockBytes
-        );
+        points_q <= word[1:0] == '0 && is_near && !same_unit(word, block_q, BlockBytes);
       end
 
       default: begin

@@ -23,18 +23,19 @@ module spm_gather_descriptors
 
   typedef logic [31-BlockBits:0] block_t;
 
-  block_t firsts[4], lasts[4];
+  block_t firsts[4], lasts[4], block;
   address_t bases[4];
   logic [$bits(shape_t)-1:0] shapes[4];
   logic unused_read;
 
+  assign block = block_t'(address_i >> BlockBits);
   assign unused_read = register_i.read;
 
   always_comb begin
     {matches_o, base_o, shape_o} = '0;
     if (looks_i) begin
-      matches_o = enabled_o[descriptor_i] && block_t'(address_i >> BlockBits) >= firsts[descriptor_i] &&
-          block_t'(address_i >> BlockBits) <= lasts[descriptor_i];
+      matches_o = enabled_o[descriptor_i] && block >= firsts[descriptor_i] &&
+          block <= lasts[descriptor_i];
       base_o = bases[descriptor_i];
       shape_o = shapes[descriptor_i];
     end

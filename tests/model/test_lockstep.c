@@ -19,6 +19,15 @@ static const char *const geometries[] = {
     "axi.burst=16 markov.rows=64 map.cacheable_first=0x100000",
 };
 
+/* Each costs a build, so only a soak has them. */
+static const char *const extremes[] = {
+    "default spm.size=2K spm.block=32 spm.ways=1 dma.queue=0 axi.burst=1 markov.rows=16",
+    "default spm.size=32K spm.block=64 spm.ways=16 dma.reads=32 dma.writes=32 dma.queue=16 "
+    "axi.width=32 map.cacheable_first=0x100000",
+    "default spm.size=16K spm.block=4K spm.ways=2 axi.width=4 memory.width=4 markov.rows=16",
+    "default spm.size=1K spm.block=32 spm.ways=16 dma.reads=4 predictor.gather=0 predictor.delta=0",
+};
+
 static uint64_t seeds(void)
 {
     const char *chosen = getenv("SEEDS");
@@ -40,8 +49,10 @@ TEST the_model_is_the_rtl(const char *settings)
         }
     }
 
-    /* The geometries that have every block must have used them all. */
-    for (unsigned i = 0; i < SPM_COUNTERS && strchr(settings, '=') != NULL; i++) {
+    /* The geometries that have every block and an uncached range must have used them all. */
+    bool has_all = strstr(settings, "markov.rows") != NULL && strstr(settings, "cacheable") != NULL;
+
+    for (unsigned i = 0; i < SPM_COUNTERS && has_all; i++) {
         ASSERTm(formatted("counter %u stayed 0", i), totals[i] > 0);
     }
     PASS();
@@ -72,6 +83,10 @@ int main(int argc, char **argv)
         RUN_TEST1(the_model_is_the_rtl, geometries[i]);
         greatest_set_test_suffix(formatted("%zu", i));
         RUN_TEST1(skipping_and_lagging_change_no_count, geometries[i]);
+    }
+    for (size_t i = 0; i < sizeof extremes / sizeof *extremes && getenv("SEEDS") != NULL; i++) {
+        greatest_set_test_suffix(formatted("extreme %zu", i));
+        RUN_TEST1(the_model_is_the_rtl, extremes[i]);
     }
     GREATEST_MAIN_END();
 }

@@ -190,7 +190,7 @@ static void steer_predictors(struct traffic *traffic)
         {SPM_REG_READ_LIMIT, below(traffic, traffic->config->dma_reads + 2)},
         {SPM_REG_LATENCY_CYCLES, any_word(traffic)},
         {SPM_REG_ERROR, any_word(traffic)},
-        {SPM_REG_PREFETCH_ENABLE, any_word(traffic) | any_word(traffic)},
+        {SPM_REG_PREFETCH_ENABLE, below(traffic, 2) ? ~0U : any_word(traffic)},
         {SPM_REG_PREFETCH_ACCURACY, scaled(traffic, 5)},
         {SPM_REG_PREFETCH_BLOCKS, scaled(traffic, 8)},
         {SPM_REG_HISTORY_ADDRESS,
