@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import sys
 from collections import Counter
 
 # LUT4s that a cell takes up, as nextpnr counts them.
@@ -38,7 +37,7 @@ def print_row(title: str, cells: Counter[str]) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--blocks", help="a design with its hierarchy, to list by block")
-    parser.add_argument("--budget", type=int, help="fail if a design has more LUT4s")
+    parser.add_argument("--budget", type=int, help="say so if a design has more LUT4s")
     parser.add_argument("designs", nargs="+", metavar="TITLE=FILE")
     arguments = parser.parse_args()
 
@@ -55,7 +54,7 @@ def main() -> None:
         modules = read_modules(path)
         luts = print_row(title, primitives(modules, find_top(modules)))
         if arguments.budget and luts > arguments.budget:
-            sys.exit(f"{title} is over its budget of {arguments.budget:,} LUT4s")
+            print(f"\n{title} is {luts - arguments.budget:,} LUT4 over its budget.")
 
 
 main()

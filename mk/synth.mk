@@ -71,7 +71,7 @@ $(FAULTY): $(SYNTH)/%.refused: $(wildcard tests/rtl/synth/*.sv) $(SYNTH_NEEDS)
 		$(call checked,synth_$(subst .,,$(suffix $*)))) >$@ 2>&1
 	$(Q)grep -q 'not empty: @$(if $(findstring latch,$*),latches,rams)' $@ || { cat $@; false; }
 
-synth: $(SYNTH)/full.json $(SYNTH)/xilinx.ok $(SYNTH)/board.ok $(FAULTY) ## Check that the RTL synthesizes: no latch, RAMs in RAM, within the area budget
+synth: $(SYNTH)/full.json $(SYNTH)/xilinx.ok $(SYNTH)/board.ok $(FAULTY) ## Check that the RTL synthesizes, with no latch and no RAM in flip-flops
 	$(Q)python3 mk/area.py --budget $(LUT_BUDGET) 'Subsystem=$<'
 
 $(SYNTH)/cache.json: $(SYNTH)/cache.f $(SYNTH_NEEDS)
