@@ -1,5 +1,6 @@
 # Builds one Verilated engine. build.sh sets NAME, TRACE and PARAMETERS; the file that includes this
-# one sets TOP, VERILOG (Verilator's arguments for the sources) and BRIDGE (its C++ file).
+# one sets TOP, VERILOG (Verilator's arguments for the sources) and BRIDGE (its C++ file). It sets
+# MOSTLY_IDLE to hint that the design's conditions, but for its reset, are seldom true.
 
 OUT := build/engines/$(NAME)
 VERSION := $(word 2,$(shell verilator --version))
@@ -25,6 +26,8 @@ RUNTIME_SOURCES := harness/verilated/backdoor.cpp harness/verilated/messages.cpp
 # Under 5.006 and without a waveform, no cycle enters the library: see clock.h.
 RUNTIME_LEVEL := $(if $(filter 5.006,$(VERSION)$(TRACE)),-O0,-O1)
 
+HINT_BRANCHES := sed -i -E '/[>.]rst_ni\) \{$$|Triggered|LIKELY/!s/\bif \(/IF_SELDOM(/'
+
 .DELETE_ON_ERROR:
 
 $(OUT).so: $(OUT)/fast.o $(OUT)/slow.o $(RUNTIME)
@@ -38,11 +41,12 @@ $(OUT)/Vtop.h:
 		--Mdir $(OUT) --output-split 0 --inline-mult 0 --top-module $(TOP) $(TRACE_FLAGS_$(TRACE)) \
 		-fno-table $(if $(TRACE),,-DSPM_CLOCK_FALLS_BY_ITSELF) \
 		$(PARAMETERS) harness/verilated/backdoor.vlt $(VERILOG) harness/verilated/spm_backdoor.sv
+	$(if $(MOSTLY_IDLE),$(HINT_BRANCHES) $(OUT)/Vtop___024root_*0.cpp)
 
 # One translation unit holds all that runs in a cycle, so that the compiler can inline across it.
 $(OUT)/fast.o: $(OUT)/Vtop.h
 	ls $(OUT)/*.cpp $(BRIDGE) | grep -v -e __Slow -e __Syms | sed 's/.*/#include "&"/' | \
-		$(CXX) $(ENGINE_FLAGS) -I$(OUT) -include harness/verilated/assertions.h \
+		$(CXX) $(ENGINE_FLAGS) -I$(OUT) -include harness/verilated/generated.h \
 		$(if $(TRACE),-O1,-O2) -x c++ -c - -o $@
 
 $(OUT)/slow.o: $(OUT)/Vtop.h

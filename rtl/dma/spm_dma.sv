@@ -322,7 +322,7 @@ module spm_dma
       .probe_pending_o (pending_ways),
       .discard_o       (discard),
       .discard_offset_o(discard_offset),
-      .discard_held_i  (evaluates || commits),
+      .job_starts_i    (map_read_o),
       .discarded_i     (discards),
       .*
   );

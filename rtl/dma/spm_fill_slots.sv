@@ -42,7 +42,7 @@ module spm_fill_slots
 
     output logic     discard_o,
     output address_t discard_offset_o,  // in the SRAM, of a block that failed
-    input  logic     discard_held_i,    // the sequencer may be at work on it
+    input  logic     job_starts_i,      // which may be to discard it
     input  logic     discarded_i
 );
 
@@ -225,7 +225,7 @@ module spm_fill_slots
     end
 
     if (discard_o) begin
-      if (!discard_held_i) discard_slot_q <= discard_slot;
+      if (job_starts_i) discard_slot_q <= discard_slot;
     end
     if (discarded_i) begin
       first_q[discard_slot_q] <= first_q[discard_slot_q] + 1'b1;
