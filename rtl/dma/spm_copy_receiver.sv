@@ -35,17 +35,28 @@ module spm_copy_receiver
   typedef struct packed {
     logic                                   ends_copy;
     logic [$clog2(Geometry.size_bytes)-1:0] offset;
-    logic [$clog2(SpanBytes)-1:0]           last;
+    count_t                                 last_beat;  // counted from the first
+    logic [$clog2(BeatBytes)-1:0]           last_lane;
     address_t                               first;
   } expected_t;
 
   expected_t piece;
+  count_t last_beat;
   count_t received_q;
   logic [BeatBytes-1:0] strobes, carry_strobes_q;
   logic [8*BeatBytes-1:0] carry_q;
   logic unused_full, unused_empty, unused_outbound;
 
   assign unused_outbound = piece_i.outbound;
+
+  // Worked out here, since at the queue's head it would delay the SRAM's write enables.
+  always_comb begin
+    last_beat = 'x;
+    if (expect_i) begin
+      last_beat = count_t'(unit_offset(piece_i.last, SpanBytes) / BeatBytes);
+      last_beat -= count_t'(unit_offset(piece_i.first, SpanBytes) / BeatBytes);
+    end
+  end
 
   // No more pieces are expected than reads may be in flight.
   spm_fifo #(
@@ -58,7 +69,8 @@ module spm_copy_receiver
       .item_i({
         piece_i.ends_copy,
         $bits(piece.offset)'(piece_i.offset),
-        $bits(piece.last)'(piece_i.last),
+        last_beat,
+        $bits(piece.last_lane)'(piece_i.last),
         piece_i.first
       }),
       .full_o(unused_full),
@@ -82,10 +94,9 @@ module spm_copy_receiver
       shift   = unit_offset(-32'(piece.offset), BeatBytes);
       strobes = '0;
       if (beat_i) begin
-        pause_o = unit_offset(piece.first, SpanBytes) / BeatBytes + 32'(received_q) ==
-            32'(piece.last) / BeatBytes;
-        strobes = BeatBytes
-            '(beat_strobes(received_q == '0, piece.first, pause_o, 32'(piece.last), BeatBytes));
+        pause_o = received_q == piece.last_beat;
+        strobes = BeatBytes'(
+            beat_strobes(received_q == '0, piece.first, pause_o, 32'(piece.last_lane), BeatBytes));
       end
       sram_write_o  = BeatBytes'({strobes, carry_strobes_q} >> shift);
       sram_offset_o = 32'(piece.offset) - 1 + received_q * BeatBytes;
