@@ -17,7 +17,7 @@ def read_modules(path: str) -> dict[str, dict[str, int]]:
 
 def find_top(modules: dict[str, dict[str, int]]) -> str:
     used = {cell for cells in modules.values() for cell in cells}
-    return next(name for name in modules if name not in used and name.startswith("spm_"))
+    return max((name for name in modules if name not in used), key=lambda name: len(modules[name]))
 
 
 def primitives(modules: dict[str, dict[str, int]], name: str) -> Counter[str]:

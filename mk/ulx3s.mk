@@ -61,7 +61,7 @@ timing: $(FPGA)/spm_timing_frame.report ## Place and route the subsystem alone; 
 $(FPGA)/netlist.v: $(FPGA)/spm_ulx3s.json
 	$(call say,FLATTEN,$@)
 	$(Q)$(call yosys,read_json $<; delete =A:blackbox =A:whitebox; techmap -map sim/board/lut_map.v; \
-		read_verilog +/ecp5/cells_sim.v; \
+		read_verilog -overwrite +/ecp5/cells_sim.v; \
 		hierarchy -top spm_ulx3s; proc; flatten; opt_expr; opt_clean -purge; splitnets; \
 		rename -hide w:* x:* %d c:*; write_verilog -noattr $@.whole)
 	$(Q)sed "/INITVAL_..(320'h[0x]*),/d" $@.whole >$@
