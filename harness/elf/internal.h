@@ -25,4 +25,7 @@ struct program {
 /* Leaves the table empty if the file is stripped. */
 void program_find_symbols(struct program *program);
 
+/* Reads the debug information on first use. NULL if there is none. */
+Dwarf *program_dwarf(struct program *program);
+
 #endif

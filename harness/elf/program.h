@@ -33,4 +33,13 @@ bool program_symbol(const struct program *program, const char *name, uint32_t *a
 /* Reads the debug information on first use. */
 spmkit_place program_locate(struct program *program, uint32_t address);
 
+/* A function's stack frame, as it stands at one instruction. */
+struct frame_layout {
+    uint32_t bytes;
+    bool saves_return_address;      /* if not, ra still holds it */
+    uint32_t return_address_offset; /* from sp */
+};
+
+bool program_frame_layout(struct program *program, uint32_t address, struct frame_layout *layout);
+
 #endif

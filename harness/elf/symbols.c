@@ -107,6 +107,15 @@ static const char *innermost_function(Dwarf_Die *unit, uint32_t address)
     return name;
 }
 
+Dwarf *program_dwarf(struct program *program)
+{
+    if (!program->looked_for_dwarf) {
+        program->looked_for_dwarf = true;
+        program->dwarf = dwarf_begin_elf(program->elf, DWARF_C_READ, NULL);
+    }
+    return program->dwarf;
+}
+
 spmkit_place program_locate(struct program *program, uint32_t address)
 {
     spmkit_place place = {0};
@@ -116,11 +125,7 @@ spmkit_place program_locate(struct program *program, uint32_t address)
     if (!program_occupies(program, address, address)) {
         return place;
     }
-    if (!program->looked_for_dwarf) {
-        program->looked_for_dwarf = true;
-        program->dwarf = dwarf_begin_elf(program->elf, DWARF_C_READ, NULL);
-    }
-    if (program->dwarf != NULL && find_unit(program->dwarf, address, &unit)) {
+    if (program_dwarf(program) != NULL && find_unit(program->dwarf, address, &unit)) {
         Dwarf_Line *line = dwarf_getsrc_die(&unit, address);
         int number = 0;
 

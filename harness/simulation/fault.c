@@ -2,9 +2,15 @@
 
 #include "harness/devices/devices.h"
 #include "harness/error.h"
+#include "harness/simulation/machine.h"
 #include "rtl/regs/spm_regs.h"
 
 #include <string.h>
+
+enum {
+    STACK_POINTER = 2,
+    DEEPEST_LIBRARY_CALL = 32
+};
 
 typedef struct {
     char text[400];
@@ -37,7 +43,34 @@ static bool find_caller(struct program *program, struct site site, spmkit_place 
 static bool is_users_source(spmkit_place place)
 {
     return place.file != NULL && strstr(place.file, "/newlib/") == NULL &&
-           strstr(place.file, "/libgcc/") == NULL;
+           strstr(place.file, "/libgcc/") == NULL &&
+           strncmp(place.file, "firmware/runtime/", strlen("firmware/runtime/")) != 0;
+}
+
+uint32_t fault_users_call(struct program *program, struct site site, struct machine *machine)
+{
+    uint32_t sp = machine->ops->read_register(machine, STACK_POINTER);
+    uint32_t return_address = site.return_address;
+    uint32_t pc = site.pc;
+
+    for (int depth = 0; depth < DEEPEST_LIBRARY_CALL; depth++) {
+        struct frame_layout frame = {0};
+
+        /* Assembly has no frame information, and is taken for a leaf. */
+        program_frame_layout(program, pc, &frame);
+        if (frame.saves_return_address
+                ? !machine->ops->peek(machine, sp + frame.return_address_offset, &return_address,
+                                      sizeof return_address)
+                : depth > 0) {
+            break;
+        }
+        sp += frame.bytes;
+        pc = return_address - 2;
+        if (is_users_source(program_locate(program, pc))) {
+            return return_address;
+        }
+    }
+    return site.return_address;
 }
 
 void fault_at(struct program *program, struct site site, const char *what, spmkit_error *message)

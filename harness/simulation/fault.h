@@ -39,6 +39,12 @@ struct trap {
     struct site site;
 };
 
+struct machine;
+
+/* The return address of the innermost call from the user's own source, found on the stack of a
+ * machine that has stopped in library code. The site's own if there is none. */
+uint32_t fault_users_call(struct program *program, struct site site, struct machine *machine);
+
 /* "WHAT at pc 0x80000104 in main (main.c:12)". `what` may lie in `message`. */
 void fault_at(struct program *program, struct site site, const char *what, spmkit_error *message);
 

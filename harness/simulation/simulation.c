@@ -166,6 +166,8 @@ static spmkit_stop stop_of_host(spmkit *simulation)
         simulation->outcome.exit_code = status->exit_code;
         return SPMKIT_EXITED;
     case HOST_TRAPPED:
+        trap.site.return_address =
+            fault_users_call(simulation->program, trap.site, simulation->machine);
         fault_trap(simulation->program, &simulation->config, &trap, &simulation->message);
         return SPMKIT_TRAPPED;
     case HOST_FAILED:

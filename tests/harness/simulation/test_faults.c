@@ -6,7 +6,7 @@
 static const char *source_with(const char *body)
 {
     return formatted(
-        "#include <string.h>\n"
+        "#include <stdio.h>\n"
         "volatile int zero, large = 1 << 26; void use(volatile void *p) { zero = 0; }\n"
         "__attribute__((noipa)) int culprit(int n) { %s; return n + zero; }\n"
         "int main(void) { return culprit(zero) + 1; }\n",
@@ -20,7 +20,10 @@ static const struct fault {
     {"n = *(volatile int *)(n + 8)", "null access: load from 0x00000008 at pc 0x8"},
     {"*(volatile char *)n = 1", "null access: store to 0x00000000"},
     {"((void (*)(void))n)()", "null access: jump to 0x00000000"},
-    {"n = strlen((char *)n)", "in strlen"},
+    {"n = __builtin_strlen((char *)n)", "in strlen"},
+    {"n = fgetc((FILE *)n)", "null access: load"},
+    {"n = fscanf((FILE *)n, \"%d\", &n)", "null access: load"},
+    {"n = printf(\"%d %s\", n, (char *)n + 4)", "in strnlen"},
     {"*(volatile int *)0x40000000 = 1", "bus error: store to 0x40000000 (past the direct ways"},
     {"__asm__(\".word 0xffffffff\")", "illegal instruction 0xffffffff"},
     {"__asm__(\".word 0x00a57553\")", "floating point"},
