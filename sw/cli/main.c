@@ -1,6 +1,8 @@
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "spmkit.h"
 #include "sw/cc/cc.h"
@@ -67,8 +69,20 @@ static int dispatch(int argc, char **argv)
     return find_command(argv[1])->run(argc - 1, argv + 1);
 }
 
+/* Or the next file to be opened would become the simulated program's input or output. */
+static void fill_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) != stream) {
+            give_up("a standard stream is closed, and /dev/null cannot stand in for it");
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
+    fill_closed_streams();
+
     int status = dispatch(argc, argv);
 
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_SUCCESS) {

@@ -124,6 +124,15 @@ TEST never_overwrites_its_program(void)
     PASS();
 }
 
+TEST closed_input_is_not_the_programs_file(void)
+{
+    const char *elf = compile_firmware(
+        "reader", "#include <stdio.h>\nint main(void) { return getchar() != EOF; }", "");
+
+    ASSERT_EQ(0, shell("spmkit run --config ideal %s <&-", elf).status);
+    PASS();
+}
+
 TEST writes_json_through_links_and_to_streams(void)
 {
     scratch_file("target.json", "old");
@@ -151,6 +160,7 @@ int main(int argc, char **argv)
     RUN_TEST(ctrl_c_wakes_a_program_that_waits_for_input);
     RUN_TEST(shows_progress_only_on_a_terminal);
     RUN_TEST(never_overwrites_its_program);
+    RUN_TEST(closed_input_is_not_the_programs_file);
     RUN_TEST(writes_json_through_links_and_to_streams);
     GREATEST_MAIN_END();
 }
