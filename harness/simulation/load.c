@@ -41,6 +41,16 @@ bool load_check(const struct program *program, const char *path, const struct sp
         }
     }
 
+    uint32_t registers;
+
+    if (program_symbol(program, "__spm_registers", &registers) &&
+        registers != config->map_registers) {
+        return fail(error,
+                    "%s expects the registers at 0x%08x, and map.registers is 0x%08x; link it "
+                    "with -Wl,--defsym=__spm_registers=0x%08x",
+                    path, registers, config->map_registers, config->map_registers);
+    }
+
     if (config->predictor_history && config->history_size != 0 &&
         program_occupies(program, config->history_address,
                          config->history_address + config->history_size - 1)) {

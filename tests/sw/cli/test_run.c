@@ -133,6 +133,19 @@ TEST closed_input_is_not_the_programs_file(void)
     PASS();
 }
 
+TEST moved_registers_need_a_matching_link(void)
+{
+    const char *run = "spmkit run --engine model --set map.registers=0x50000000";
+    const char *option = "-Wl,--defsym=__spm_registers=0x50000000";
+    const char *text = "#include <spm.h>\nint main(void) { return spm_read(SPM_REG_ID) == 0; }";
+    struct outcome refused = shell("%s %s", run, compile_firmware("unmoved", text, ""));
+
+    ASSERT_EQ(125, refused.status);
+    ASSERT_CONTAINS(refused.err, option);
+    ASSERT_EQ(0, shell("%s %s", run, compile_firmware("moved", text, option)).status);
+    PASS();
+}
+
 TEST writes_json_through_links_and_to_streams(void)
 {
     scratch_file("target.json", "old");
@@ -161,6 +174,7 @@ int main(int argc, char **argv)
     RUN_TEST(shows_progress_only_on_a_terminal);
     RUN_TEST(never_overwrites_its_program);
     RUN_TEST(closed_input_is_not_the_programs_file);
+    RUN_TEST(moved_registers_need_a_matching_link);
     RUN_TEST(writes_json_through_links_and_to_streams);
     GREATEST_MAIN_END();
 }
