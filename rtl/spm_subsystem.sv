@@ -409,7 +409,8 @@ module spm_subsystem
 
   spm_regs #(
       .Geometry(Geometry),
-      .Features((CopyQueue > 0 ? FeatureCopy : '0) | (MarkovRows > 0 ? FeatureMarkov : '0) | Predictors)
+      .Features((CopyQueue > 0 ? FeatureCopy : '0) | (MarkovRows > 0 ? FeatureMarkov : '0) |
+                Predictors)
   ) u_regs (
       .clk_i,
       .rst_ni,

@@ -47,7 +47,8 @@ module spm_parameter_check
   if (MarkovRows != 0 && !power_of_two(MarkovRows, 16, 65536)) begin : gen_bad_markov_rows
     $fatal(1, "MarkovRows must be 0, or a power of two from 16 to 65536");
   end
-  if ((Predictors & ~(FeatureRegion | FeatureDelta | FeatureGather | FeaturePointer | FeatureHistory))
+  if ((Predictors & ~(FeatureRegion | FeatureDelta | FeatureGather | FeaturePointer |
+                      FeatureHistory))
       != 0) begin : gen_bad_predictors
     $fatal(1, "Predictors must be made of the predictors' FEATURE bits, which are 0x7c");
   end

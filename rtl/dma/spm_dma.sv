@@ -1,5 +1,6 @@
 // The one back end that moves everything: fills, write-backs, prefetches, copies, uncached
-// accesses and the predictors' own data. The sequencer decides; this module turns each commit into the work of its parts.
+// accesses and the predictors' own data. The sequencer decides; this module turns each commit
+// into the work of its parts.
 module spm_dma
   import spm_pkg::*;
 #(
@@ -151,7 +152,8 @@ module spm_dma
       .overlaps_i(overlaps),
       .pending_ways_i(pending_ways),
       .log_writes_i(log_writes),
-      .prefetch_valid_i(prefetch_valid_i && (block_limit_i == '0 || flying_blocks_q < 11'(block_limit_i))),
+      .prefetch_valid_i(prefetch_valid_i &&
+                        (block_limit_i == '0 || flying_blocks_q < 11'(block_limit_i))),
       .read_ends_i(slot_settles || read_piece_retires || log_read_ends_i),
       .write_ends_i(write_retires),
       .job_o(job),
