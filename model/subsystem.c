@@ -43,12 +43,12 @@ static bool start_block_map(struct block_map *map, const struct geometry *geomet
     return map->lines != NULL;
 }
 
-/* The ring holds what memory has accepted, the whole of the latest read, and a few that are over.
- */
+/* The ring holds the whole of the oldest unfinished read, what memory has accepted since, the whole
+ * of the latest read, and a few that are over. */
 static bool start_read_channel(struct subsystem *spm)
 {
     uint32_t most =
-        spm->offchip.outstanding + spm->geometry.span_bytes / spm->geometry.burst_bytes + 8;
+        spm->offchip.outstanding + 2 * spm->geometry.span_bytes / spm->geometry.burst_bytes + 8;
     uint32_t count = 2U << (31 - __builtin_clz(most));
 
     spm->read_channel.bursts = calloc(count, sizeof(struct burst));

@@ -13,6 +13,17 @@ TEST the_model_keeps_step_with_the_rtl(const char *workload)
     PASS();
 }
 
+/* A block that is still arriving, with the whole of the next read planned behind it. */
+TEST the_model_follows_reads_of_many_bursts(void)
+{
+    struct outcome run = shell("timeout -s KILL 120 spmkit run --engine model --set spm.block=1K "
+                               "--set axi.burst=2 --set prefetch.next_line=1 "
+                               "--set prefetch.throttle=0 build/firmware/workloads/spmv.elf");
+
+    ASSERT_EQm(run.err, 0, run.status);
+    PASS();
+}
+
 GREATEST_MAIN_DEFS();
 
 int main(int argc, char **argv)
@@ -28,5 +39,6 @@ int main(int argc, char **argv)
         RUN_TEST1(the_model_keeps_step_with_the_rtl, workloads.gl_pathv[index]);
     }
     globfree(&workloads);
+    RUN_TEST(the_model_follows_reads_of_many_bursts);
     GREATEST_MAIN_END();
 }
