@@ -24,13 +24,14 @@ struct host *host_create(const struct spmkit_config *config, const char *program
     host->config = config;
     host->memory = memory;
     host->options = *options;
+    host->options.name = NULL;
     host->options.arguments = NULL;
     host->options.directories = NULL;
     for (int stream = 0; stream < HOST_FIRST_FILE; stream++) {
         host->files[stream] = host_console_file(stream);
     }
 
-    bool stored = add_word(host, program);
+    bool stored = add_word(host, options->name ? options->name : program);
     for (size_t i = 0; i < options->argument_count && stored; i++) {
         stored = add_word(host, options->arguments[i]);
     }

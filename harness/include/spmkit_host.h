@@ -17,6 +17,7 @@ typedef struct spmkit_transcript spmkit_transcript;
 
 /* All zero gives a program with no arguments, no input and no console. Strings are copied. */
 typedef struct spmkit_host_options {
+    const char *name;             /* argv[0]; NULL is the program's path */
     const char *const *arguments; /* what follows argv[0] */
     size_t argument_count;
     const char *const *directories; /* granted beside the working directory */

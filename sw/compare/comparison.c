@@ -23,6 +23,7 @@ static void plan(const struct comparison *comparison, struct contest *contest, s
         .max_cycles = comparison->options->max_cycles,
         .may_be_outrun = variant->role == ROLE_CANDIDATE,
     };
+    result->trial.options.host.name = contest->program;
 
     /* The model gives the RTL's cycles, and needs no build for each block size. */
     if (variant->role == ROLE_CANDIDATE || variant->role == ROLE_IDEAL) {

@@ -165,6 +165,16 @@ TEST the_caches_run_the_baseline(void)
     PASS();
 }
 
+TEST the_baseline_gets_the_same_name(void)
+{
+    const char *text = "#include <stdio.h>\nint main(int argc, char **argv) { puts(argv[0]); }";
+
+    compare(formatted("--quick --baseline %s %s", compile_firmware("plain", text, ""),
+                      compile_firmware("tuned", text, "")));
+    ASSERT_EQm(last.err, 0, last.status);
+    PASS();
+}
+
 TEST a_different_output_fails(int block_bytes)
 {
     const char *program =
@@ -234,6 +244,7 @@ int main(int argc, char **argv)
     RUN_TEST(a_board_without_a_history_log_gets_none);
     RUN_TEST(blocks_shrink_to_fit_a_small_sram);
     RUN_TEST(the_caches_run_the_baseline);
+    RUN_TEST(the_baseline_gets_the_same_name);
     RUN_TEST1(a_different_output_fails, 1024);
     RUN_TEST1(a_different_output_fails, 256);
     RUN_TEST(passes_on_the_status_and_the_cycle_limit);
