@@ -134,6 +134,7 @@ module spm_subsystem
   logic [Counters-1:0] events;
   logic [5:0] read_limit;
   logic port_quiet, map_quiet, maintenance_quiet, copy_quiet, prefetch_quiet, dma_quiet;
+  logic counters_quiet;
   logic unused_last;
 
   assign unused_last = axi_r_last_i;
@@ -144,7 +145,7 @@ module spm_subsystem
   always_comb begin
     quiet_o = 1'b0;
     if (port_quiet && dma_quiet)
-      quiet_o = map_quiet && maintenance_quiet && copy_quiet && prefetch_quiet;
+      quiet_o = map_quiet && maintenance_quiet && copy_quiet && prefetch_quiet && counters_quiet;
   end
 
   spm_core_port #(
@@ -466,6 +467,7 @@ module spm_subsystem
       .rst_ni,
       .register_i  (register),
       .register_o  (counters_answer),
+      .quiet_o     (counters_quiet),
       .events_i    (events),
       .bus_bytes_i (dma_events.bus_bytes),
       .copy_bytes_i(dma_events.copy_bytes)

@@ -27,7 +27,8 @@ module spm_backdoor
 `endif
 
   function automatic longint unsigned spm_backdoor_counter(int unsigned index);
-    return index < spm_regs_pkg::Counters ? 64'(u_counters.counts_q[index]) : '0;
+    logic [$clog2(spm_regs_pkg::Counters)-1:0] counter = $bits(counter)'(index);
+    return 64'(u_counters.count_of(counter, u_counters.high_of(counter)));
   endfunction
 
   function automatic int unsigned spm_backdoor_direct_ways();
