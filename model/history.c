@@ -85,9 +85,7 @@ void history_trigger(struct subsystem *spm, struct trigger trigger)
         }
         history->next_cycle = earlier(history->next_cycle, trigger.cycle + 1);
     }
-    if (same_unit(trigger.address, history->address, history->bytes)) {
-        history->bytes = 0;
-    }
+    history_yield(history, trigger.address);
 }
 
 void history_skipped(struct subsystem *spm, uint64_t cycle)

@@ -54,6 +54,14 @@ static inline bool history_job_writes(const struct history *history)
     return history->job >= LOG_APPEND;
 }
 
+/* The program uses this address. If it is in the log's memory, the log gives that up. */
+static inline void history_yield(struct history *history, uint32_t address)
+{
+    if (same_unit(address, history->address, history->bytes)) {
+        history->bytes = 0;
+    }
+}
+
 uint32_t history_job_address(const struct history *history);
 
 /* Starts the job. Returns the cycle from which the DMA can start another. */

@@ -395,10 +395,12 @@ static void commit(struct subsystem *spm, uint64_t cycle)
     if (sequencer->set != NULL) {
         free_cycle = commit_line(spm, cycle);
     } else if (sequencer->job == JOB_UNCACHED) {
+        history_yield(&spm->prefetcher.history, sequencer->address);
         free_cycle = commit_uncached(spm, cycle);
     } else if (sequencer->job == JOB_LOG) {
         free_cycle = history_commit(spm, sequencer->address, cycle);
     } else {
+        history_yield(&spm->prefetcher.history, sequencer->address);
         free_cycle = copy_mover_transfer(spm, &spm->copy_engine.piece, cycle, &over_cycle);
         copy_engine_take(spm, cycle, over_cycle);
     }

@@ -297,6 +297,8 @@ module spm_subsystem
       .register_o       (prefetch_answer),
       .address_i        (address),
       .served_i         (served && managed),
+      .bypass_i         (dma_events.copy || dma_events.uncached),
+      .bypass_address_i (probe_address),
       .misses_i         (dma_events.miss),
       .first_use_i      (first_use),
       .used_source_i    (core_source),

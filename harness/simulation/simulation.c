@@ -1,4 +1,5 @@
 /* A simulation: a machine, with its program, memory, devices and host. */
+#include "harness/engine/reach.h"
 #include "harness/error.h"
 #include "harness/memory/backing.h"
 #include "harness/simulation/load.h"
@@ -29,8 +30,15 @@ static bool peek_for_host(void *context, uint32_t address, void *bytes, size_t c
 
 static bool poke_for_host(void *context, uint32_t address, const void *bytes, size_t count)
 {
+    const struct spmkit_config *config = &((spmkit *)context)->config;
     struct machine *machine = ((spmkit *)context)->machine;
+    uint64_t log = config->history_address;
 
+    /* The history log cannot see the host write to its memory, and would overwrite it. */
+    if (config->predictor_history && config->history_size != 0 &&
+        ranges_overlap(address, (uint64_t)address + count, log, log + config->history_size)) {
+        return false;
+    }
     return machine->ops->poke(machine, address, bytes, count);
 }
 

@@ -65,7 +65,7 @@ module spm_markov_table
   logic answers_q, in_reach_q, known_q, chosen, row_enable, row_write;
   logic [1:0] rank_q;
   logic [RowBits-1:0] cleared_q, row_index;
-  logic [14:0] bar_q, sum_q;  // the threshold and the weight so far, times 100
+  logic [14:0] bar_q, heaviest_q, sum_q;  // the threshold, a weight and those so far, times 100
 
   assign idle_o   = state_q == Idle;
   assign learns_o = state_q == Record;
@@ -142,7 +142,7 @@ module spm_markov_table
       next_address_o = 32'(block_t'(to_q + block_t'($signed(candidate.distance)))) << BlockBits;
       case (scheme_i)
         3'd1: chosen = rank_q == '0;
-        3'd2: chosen = rank_q == '0 && 15'(candidate.weight * 100) > bar_q;
+        3'd2: chosen = rank_q == '0 && heaviest_q > bar_q;
         3'd3: chosen = 3'(rank_q) < fanout_i;
         3'd4: chosen = sum_q <= bar_q;
         default: ;
@@ -200,10 +200,11 @@ module spm_markov_table
 
       Weigh: begin
         state_q <= Answer;
-        row_q   <= row_of(to_q);
-        bar_q   <= 15'(threshold_percent_i) * 15'(stored.total);
-        sum_q   <= '0;
-        rank_q  <= '0;
+        row_q <= row_of(to_q);
+        heaviest_q <= 15'(stored.edges[0].weight * 100);
+        bar_q <= 15'(threshold_percent_i) * 15'(stored.total);
+        sum_q <= '0;
+        rank_q <= '0;
       end
 
       default: begin

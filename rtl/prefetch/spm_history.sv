@@ -2,7 +2,7 @@
 //
 // Misses, and uses of its own prefetches, are appended to a ring in the lower half of the memory that
 // firmware gave it. The upper half is an index from blocks to their latest position. Both only ever
-// yield hints, so garbage and bus errors are harmless. If the core touches that memory, the log
+// yield hints, so garbage and bus errors are harmless. If anyone touches that memory, the log
 // gives it up.
 module spm_history
   import spm_pkg::*;
@@ -21,6 +21,10 @@ module spm_history
     input logic     enable_i,
     input news_t    news_i,
     input address_t trigger_address_i,
+
+    // A copy or an uncached access, which makes no trigger.
+    input logic bypass_i,
+    input address_t bypass_address_i,
 
     // Its transfers, of which at most one read is in flight.
     output logic                       log_valid_o,
@@ -193,6 +197,9 @@ module spm_history
 
     if (news_i.trigger) begin
       if (((trigger_address_i ^ address_q) & ~mask_q) == '0) mask_q <= '0;
+    end
+    if (bypass_i) begin
+      if (((bypass_address_i ^ address_q) & ~mask_q) == '0) mask_q <= '0;
     end
     if (register_i.write) begin
       if (register_i.offset == RegHistoryAddress)

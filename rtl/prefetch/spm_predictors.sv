@@ -26,6 +26,10 @@ module spm_predictors
     input  logic                       peek_beat_i,
     input  logic     [8*BeatBytes-1:0] peek_data_i,
 
+    // A copy or an uncached access, which makes no trigger.
+    input logic bypass_i,
+    input address_t bypass_address_i,
+
     output logic                       log_valid_o,
     output log_job_e                   log_job_o,
     output address_t                   log_address_o,
@@ -48,7 +52,7 @@ module spm_predictors
   logic unused_inputs;
 
   assign unused_inputs = ^{
-    clk_i, rst_ni, register_i, enabled_i, news_i, trigger_address_i, taken_address_i, taken_i,
+    bypass_i, bypass_address_i, clk_i, rst_ni, register_i, enabled_i, news_i, trigger_address_i, taken_address_i, taken_i,
     peek_misses_i, peek_beat_i, peek_data_i, log_taken_i, log_sent_i, log_received_i, log_data_i
   };
   assign quiet_o = quiet == '1;

@@ -37,6 +37,10 @@ module spm_prefetcher
     input  logic                       peek_beat_i,
     input  logic     [8*BeatBytes-1:0] peek_data_i,
 
+    // A copy or an uncached access, which makes no trigger.
+    input logic bypass_i,
+    input address_t bypass_address_i,
+
     output logic                       log_valid_o,
     output log_job_e                   log_job_o,
     output address_t                   log_address_o,

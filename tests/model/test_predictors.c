@@ -124,6 +124,36 @@ TEST garbage_is_harmless_and_the_log_yields_its_memory(void)
     PASS();
 }
 
+/* Exits with 0 if what it put in the log's memory, without the core, survived or was refused. */
+TEST the_log_overwrites_no_copy_and_no_file(void)
+{
+    const char *program = compile_firmware(
+        "bypass",
+        "#include <spm.h>\n"
+        "#include <unistd.h>\n"
+        "static volatile uint32_t data[1 << 18];\n"
+        "int main(void) {\n"
+        "    volatile uint32_t *log = (uint32_t *)spm_read(SPM_REG_HISTORY_ADDRESS);\n"
+        "    volatile uint32_t *direct = (uint32_t *)spm_read(SPM_REG_DIRECT_BASE);\n"
+        "    extern int open(const char *, int, ...);\n"
+        "    if (read(open(\"README.md\", 0), (void *)log, 64) > 0) return 1;\n"
+        "    for (uint32_t i = 0; i < 4096; i++) direct[i] = i;\n"
+        "    spm_write(SPM_REG_DMA_SOURCE, (uint32_t)direct);\n"
+        "    spm_write(SPM_REG_DMA_DESTINATION, (uint32_t)log);\n"
+        "    spm_write(SPM_REG_DMA_BYTES, 16384);\n"
+        "    spm_write(SPM_REG_DMA_START, 1);\n"
+        "    spm_write(SPM_REG_DMA_WAIT, 1);\n"
+        "    for (uint32_t i = 0; i < 3000; i++) data[i * 0x9e3779b1u >> 14]++;\n"
+        "    for (uint32_t i = 0; i < 4096; i++) if (log[i] != i) return 2;\n"
+        "    return 0;\n"
+        "}\n",
+        "");
+
+    ASSERT_EQ_FMT(
+        0, shell("spmkit run -q --engine lockstep --set spm.direct=16K %s", program).status, "%d");
+    PASS();
+}
+
 TEST the_log_never_overlaps_the_program(void)
 {
     const char *program = compile_firmware("empty", "int main(void) { return 0; }", "");
@@ -193,6 +223,7 @@ int main(int argc, char **argv)
     RUN_TEST(the_throttles_save_traffic);
     RUN_TEST(the_log_is_off_without_memory);
     RUN_TEST(garbage_is_harmless_and_the_log_yields_its_memory);
+    RUN_TEST(the_log_overwrites_no_copy_and_no_file);
     RUN_TEST(the_log_never_overlaps_the_program);
     RUN_TEST(exported_start_up_code_gives_the_log_no_memory_unasked);
     RUN_TEST(gather_takes_halfword_indices_and_counts_its_descriptors);
