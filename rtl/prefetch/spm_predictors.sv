@@ -52,7 +52,8 @@ module spm_predictors
   logic unused_inputs;
 
   assign unused_inputs = ^{
-    bypass_i, bypass_address_i, clk_i, rst_ni, register_i, enabled_i, news_i, trigger_address_i, taken_address_i, taken_i,
+    bypass_i, bypass_address_i,
+    clk_i, rst_ni, register_i, enabled_i, news_i, trigger_address_i, taken_address_i, taken_i,
     peek_misses_i, peek_beat_i, peek_data_i, log_taken_i, log_sent_i, log_received_i, log_data_i
   };
   assign quiet_o = quiet == '1;

@@ -76,7 +76,8 @@ module spm_prefetcher
   always_comb begin
     news = '0;
     news.has_room = has_room;
-    if (trigger_q || issued_i || skipped_i || clearing) begin
+    // `skipped_i` comes late in the cycle, so the rest must not wait for it.
+    if (trigger_q || valid_o || clearing) begin
       news.trigger = trigger_q;
       news.trigger_source = trigger_source_q;
       news.issued = issued_i;
