@@ -63,6 +63,10 @@ module spm_history_replay
     end
   end
 
+  function automatic logic [4:0] one_less(logic [4:0] count);
+    return count == '0 ? '0 : count - 1'b1;
+  endfunction
+
   always_ff @(posedge clk_i) begin
     if (beat_i) beats[{fetched_o[$clog2(ReadEntries)], beat_q}] <= beat_data_i;
   end
@@ -73,10 +77,10 @@ module spm_history_replay
     if (taken_i) cursor_q <= cursor_q + 1'b1;
 
     if (taken_i || trigger_i || skipped_i) begin
-      automatic logic [4:0] ahead = ahead_q + 5'(taken_i);
-      automatic logic [4:0] passed = 5'(trigger_i) + 5'(skipped_i);
+      automatic logic [4:0] raised = ahead_q + 5'(taken_i);
+      automatic logic [4:0] ahead = trigger_i ? one_less(raised) : raised;
 
-      ahead_q <= ahead > passed ? ahead - passed : '0;
+      ahead_q <= skipped_i ? one_less(ahead) : ahead;
     end
 
     if (skipped_i && skips_q != '1) skips_q <= skips_q + 1'b1;
