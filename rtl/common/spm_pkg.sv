@@ -238,11 +238,12 @@ package spm_pkg;
   endfunction
 
   // A useful block pays 16 back, so a predictor breaks even at `accuracy` sixteenths.
-  function automatic debt_t debt_after(debt_t debt, logic useful, logic issued,
-                                       logic [3:0] accuracy);
-    logic [9:0] sum;
-    if (useful) debt = debt >= 16 ? debt - 16 : '0;
-    sum = 10'(debt) + (issued ? 10'(accuracy) : '0);
+  function automatic debt_t credited(debt_t debt);
+    return debt[8:4] != '0 ? {debt[8:4] - 1'b1, debt[3:0]} : '0;
+  endfunction
+
+  function automatic debt_t charged(debt_t debt, logic [3:0] accuracy);
+    logic [9:0] sum = 10'(debt) + 10'(accuracy);
     return sum[9] ? '1 : sum[8:0];
   endfunction
 

@@ -87,12 +87,12 @@ module spm_region_fetch
         entry_d.fetched = entry.fetched || fetches;
         entry_d.chained = entry.chained || chains;
       end
-      debt_d = debt_after(
-        debts[zone_index],
-        triggers && (news_i.trigger_source == SourceRegion || (misses && walks)),
-        !triggers,
-        news_i.accuracy
-      );
+      if (triggers) begin
+        debt_d = debts[zone_index];
+        if (news_i.trigger_source == SourceRegion || (misses && walks)) debt_d = credited(debt_d);
+      end else begin
+        debt_d = charged(debts[zone_index], news_i.accuracy);
+      end
     end
   end
 

@@ -28,12 +28,11 @@ module spm_throttle
       if (!is_trusted(debt_q)) refusals_q <= refusals_q + 1'b1;
     end
     if (news_i.trigger || news_i.issued) begin
-      debt_q <= debt_after(
-          debt_q,
-          credits_i && news_i.trigger && news_i.trigger_source == Source,
-          news_i.issued && news_i.taken_source == Source,
-          news_i.accuracy
-      );
+      automatic logic  useful = credits_i && news_i.trigger && news_i.trigger_source == Source;
+      automatic logic  issued = news_i.issued && news_i.taken_source == Source;
+      automatic debt_t debt = useful ? credited(debt_q) : debt_q;
+
+      debt_q <= issued ? charged(debt, news_i.accuracy) : debt;
     end
     if (!rst_ni) begin
       debt_q     <= '0;
