@@ -5,7 +5,7 @@
 #include "sw/report/table.h"
 
 enum {
-    BAR_MAX_PARTS = 4
+    BAR_MAX_PARTS = 6
 };
 
 struct page {
@@ -21,8 +21,10 @@ struct bar {
 
 void page_begin(struct page *page, const char *title);
 
-/* `tag` is such as "p" or "h2". */
+/* `tag` is such as "p", "h2" or "pre". A page opens with its answer, in a sentence, as "h1". */
 void page_element(struct page *page, const char *tag, const char *text);
+void page_elementf(struct page *page, const char *tag, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 /* The first row holds the headings. Empties the table. */
 void page_table(struct page *page, struct table table);
@@ -32,5 +34,10 @@ void page_bars(struct page *page, const char *const *legend, const struct bar *b
 
 /* Writes the page atomically, and releases it. */
 void page_save(struct page *page, const char *path);
+
+/* The parts that plots share with bars. */
+void page_text(struct page *page, const char *text);
+const char *page_colour(size_t index);
+void page_legend_entry(struct page *page, size_t colour, const char *name);
 
 #endif

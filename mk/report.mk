@@ -1,0 +1,3 @@
+# What the reports of the commands need.
+
+PACKAGES += gnuplot-nox:gnuplot

@@ -1,0 +1,249 @@
+#include "sw/report/plot.h"
+
+#include <math.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "sw/cli/message.h"
+#include "sw/report/scale.h"
+
+/* gnuplot is given this and a number in place of each text. */
+#define PLACEHOLDER "SPMTEXT"
+
+enum {
+    X_LABEL,
+    Y_LABEL,
+    FIRST_MARK_LABEL
+};
+
+struct plot_series {
+    char *name;
+    enum plot_style style;
+    size_t first_mark, mark_count;
+};
+
+struct plot_mark {
+    double x, y;
+    char *label;
+};
+
+/* Makes room for one more element. The array's capacity is the next power of two. */
+static void *with_room(void *array, size_t count, size_t size)
+{
+    return count & (count - 1) ? array : allocated(reallocarray(array, 2 * count + 1, size));
+}
+
+static char *copy(const char *text)
+{
+    return text ? allocated(strdup(text)) : NULL;
+}
+
+void plot_series(struct plot *plot, const char *name, enum plot_style style)
+{
+    plot->series = with_room(plot->series, plot->series_count, sizeof *plot->series);
+    plot->series[plot->series_count++] =
+        (struct plot_series){copy(name), style, plot->mark_count, 0};
+}
+
+static bool can_show(const struct axis *axis, double value)
+{
+    return isfinite(value) && (value > 0 || !axis->logarithmic);
+}
+
+void plot_labelled_point(struct plot *plot, double x, double y, const char *label)
+{
+    if (can_show(&plot->x, x) && can_show(&plot->y, y)) {
+        plot->marks = with_room(plot->marks, plot->mark_count, sizeof *plot->marks);
+        plot->marks[plot->mark_count++] = (struct plot_mark){x, y, copy(label)};
+        plot->series[plot->series_count - 1].mark_count++;
+    }
+}
+
+void plot_point(struct plot *plot, double x, double y)
+{
+    plot_labelled_point(plot, x, y, NULL);
+}
+
+static void write_frame(FILE *script, const struct plot *plot)
+{
+    struct plot_mark low = plot->marks[0], high = low;
+
+    fputs("set terminal svg size 900,420 dynamic noenhanced font 'sans-serif,14'\n"
+          "unset key\nset grid lt 1 lc '#e4e4e4'\n",
+          script);
+    fprintf(script, "set border %d lc '#666666'\n",
+            (plot->x.unit != AXIS_HIDDEN) + 2 * (plot->y.unit != AXIS_HIDDEN));
+    fprintf(script, "set xlabel '" PLACEHOLDER "%d'\nset ylabel '" PLACEHOLDER "%d'\n", X_LABEL,
+            Y_LABEL);
+    for (size_t index = 0; index < plot->mark_count; index++) {
+        const struct plot_mark *mark = &plot->marks[index];
+
+        low = (struct plot_mark){.x = fmin(low.x, mark->x), .y = fmin(low.y, mark->y)};
+        high = (struct plot_mark){.x = fmax(high.x, mark->x), .y = fmax(high.y, mark->y)};
+        if (mark->label) {
+            fprintf(script,
+                    "set label '" PLACEHOLDER "%zu' at %.15e,%.15e center front offset 0,0.8 "
+                    "font ',12'\n",
+                    FIRST_MARK_LABEL + index, mark->x, mark->y);
+        }
+    }
+    scale_write(script, 'x', &plot->x, low.x, high.x);
+    scale_write(script, 'y', &plot->y, low.y, high.y);
+}
+
+static void write_series(FILE *script, const struct plot *plot)
+{
+    static const char *const styles[] = {
+        [PLOT_LINE] = "with linespoints lw 2 pt 7 ps 0.7",
+        [PLOT_CURVE] = "with lines lw 2",
+        [PLOT_DASHES] = "with lines lw 2 dt 2",
+        [PLOT_STEPS] = "with steps lw 2",
+        [PLOT_POINTS] = "with points pt 7 ps 0.8",
+        [PLOT_DOTS] = "with points pt 5 ps 0.25",
+        [PLOT_ARROWS] = "using 1:2:($3-$1):($4-$2) with vectors filled size screen 0.012,20 fixed",
+    };
+    const char *separator = "plot ";
+
+    for (size_t index = 0; index < plot->series_count; index++) {
+        const struct plot_series *series = &plot->series[index];
+
+        if (series->mark_count) {
+            fprintf(script, "%s'-' %s lc '%s'", separator, styles[series->style],
+                    page_colour(index));
+            separator = ", ";
+        }
+        /* Steps alone would hide the last point. */
+        if (series->mark_count && series->style == PLOT_STEPS) {
+            fprintf(script, ", '-' with points pt 7 ps 0.7 lc '%s'", page_colour(index));
+        }
+    }
+    fputc('\n', script);
+    for (size_t index = 0; index < plot->series_count; index++) {
+        const struct plot_series *series = &plot->series[index];
+        int copies = !series->mark_count ? 0 : series->style == PLOT_STEPS ? 2 : 1;
+
+        while (copies--) {
+            for (size_t number = 0; number < series->mark_count; number++) {
+                const struct plot_mark *mark = &plot->marks[series->first_mark + number];
+                bool is_tail = series->style == PLOT_ARROWS && number % 2 == 0;
+
+                fprintf(script, "%.12g %.12g%c", mark->x, mark->y, is_tail ? ' ' : '\n');
+            }
+            fputs("\ne\n", script);
+        }
+    }
+}
+
+/* Returns a file that holds the picture, or NULL. */
+static FILE *draw(const struct plot *plot)
+{
+    char name[] = "gnuplot", option[] = "--default-settings";
+    char *arguments[] = {name, option, NULL};
+    FILE *script = allocated(tmpfile());
+    FILE *picture = allocated(tmpfile());
+    posix_spawn_file_actions_t actions;
+    pid_t child;
+    int status = -1;
+
+    write_frame(script, plot);
+    write_series(script, plot);
+    rewind(script);
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, fileno(script), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(picture), STDOUT_FILENO);
+    if (posix_spawnp(&child, name, &actions, NULL, arguments, environ) == 0) {
+        waitpid(child, &status, 0);
+    }
+    posix_spawn_file_actions_destroy(&actions);
+    fclose(script);
+    if (status != 0) {
+        fclose(picture);
+        return NULL;
+    }
+    rewind(picture);
+    return picture;
+}
+
+static void copy_line(struct page *page, const struct plot *plot, const char *line)
+{
+    const char *placeholder = strstr(line, PLACEHOLDER);
+    char *rest;
+
+    if (!placeholder) {
+        fputs(line, page->file);
+        return;
+    }
+    size_t number = strtoul(placeholder + strlen(PLACEHOLDER), &rest, 10);
+    const char *text = number == X_LABEL   ? plot->x.label
+                       : number == Y_LABEL ? plot->y.label
+                                           : plot->marks[number - FIRST_MARK_LABEL].label;
+
+    fwrite(line, 1, (size_t)(placeholder - line), page->file);
+    page_text(page, text ? text : "");
+    fputs(rest, page->file);
+}
+
+/* Leaves out the XML prologue, and the titles, which a browser would show as tooltips. */
+static void copy_picture(struct page *page, const struct plot *plot, FILE *picture)
+{
+    char *line = NULL;
+    size_t size = 0;
+    bool started = false;
+
+    while (getline(&line, &size, picture) > 0) {
+        char *title = strstr(line, "<title>");
+        const char *end = strstr(line, "</title>");
+
+        if (title && end) {
+            end += strlen("</title>");
+            memmove(title, end, strlen(end) + 1);
+        }
+        started = started || strstr(line, "<svg");
+        if (started) {
+            copy_line(page, plot, line + strspn(line, "\t"));
+        }
+    }
+    free(line);
+}
+
+static void add_figure(struct page *page, const struct plot *plot)
+{
+    FILE *picture = draw(plot);
+
+    fputs("<figure>\n", page->file);
+    page_element(page, "figcaption", plot->title);
+    fputs("<p>", page->file);
+    for (size_t index = 0; index < plot->series_count; index++) {
+        if (plot->series[index].name && plot->series[index].mark_count) {
+            page_legend_entry(page, index, plot->series[index].name);
+        }
+    }
+    fputs("</p>\n", page->file);
+    if (picture) {
+        copy_picture(page, plot, picture);
+        fclose(picture);
+    } else {
+        complain("cannot plot \"%s\": is gnuplot installed?", plot->title);
+        page_element(page, "p", "This plot needs gnuplot.");
+    }
+    fputs("</figure>\n", page->file);
+}
+
+void page_plot(struct page *page, struct plot *plot)
+{
+    if (plot->mark_count) {
+        add_figure(page, plot);
+    }
+    for (size_t index = 0; index < plot->series_count; index++) {
+        free(plot->series[index].name);
+    }
+    for (size_t index = 0; index < plot->mark_count; index++) {
+        free(plot->marks[index].label);
+    }
+    free(plot->series);
+    free(plot->marks);
+    *plot = (struct plot){.title = plot->title, .x = plot->x, .y = plot->y};
+}
