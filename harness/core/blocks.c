@@ -35,10 +35,16 @@ static bool is_link_register(unsigned number)
     return number == REGISTER_RA || number == REGISTER_T0;
 }
 
-static bool calls_or_returns(const struct op *op)
+static bool is_observed_jump(const spmkit_observers *observers, const struct op *op)
 {
-    return (op->kind == OP_JAL && is_link_register(op->rd)) ||
-           (op->kind == OP_JALR && (is_link_register(op->rd) || is_link_register(op->rs1)));
+    if (op->kind != OP_JAL && op->kind != OP_JALR) {
+        return false;
+    }
+    if (is_link_register(op->rd) || (op->kind == OP_JALR && is_link_register(op->rs1))) {
+        return observers->on_call != NULL || observers->on_return != NULL;
+    }
+    return observers->on_tail_call != NULL &&
+           (op->kind == OP_JALR || observers->starts_function(observers->context, op->immediate));
 }
 
 /* Returns the instruction's size in bytes. */
@@ -56,7 +62,7 @@ static unsigned fetch_op(const struct blocks *blocks, uint32_t pc, struct op *op
     uint32_t bits = (uint32_t)halves[1] << 16 | halves[0];
 
     *op = decode(bits, pc);
-    if (blocks->observe_jumps && calls_or_returns(op)) {
+    if (is_observed_jump(blocks->observers, op)) {
         op->kind = OP_OBSERVED_JUMP;
         op->immediate = bits;
     }

@@ -11,6 +11,7 @@
 #define HARNESS_CORE_BLOCKS_H
 
 #include "harness/core/op.h"
+#include "spmkit.h"
 
 #include <stddef.h>
 
@@ -28,7 +29,7 @@ struct handlers {
 
 struct blocks {
     const struct handlers *handlers;
-    bool observe_jumps;
+    const spmkit_observers *observers;
 
     /* Reads half a word of code. False for a fault. */
     bool (*fetch)(void *context, uint32_t address, uint16_t *half);

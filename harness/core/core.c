@@ -188,7 +188,7 @@ static void observe(struct machine *machine, const spmkit_observers *observers)
     struct core *core = core_of(machine);
 
     core->observers = *observers;
-    core->blocks.observe_jumps = observers->on_call != NULL || observers->on_return != NULL;
+    data_port_count_misses(core);
     blocks_flush(&core->blocks);
 }
 
@@ -258,6 +258,7 @@ struct machine *core_machine_create(const struct machine_options *options, spmki
     core->latest_trap_instructions = UINT64_MAX;
     core->blocks.fetch = fetch;
     core->blocks.context = core;
+    core->blocks.observers = &core->observers;
     threaded_init(core);
     blocks_init(&core->blocks);
     find_picolibc_stack(core);

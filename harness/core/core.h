@@ -34,6 +34,7 @@ struct core {
     struct engine *engine;
     struct devices *devices;
     spmkit_observers observers;
+    uint64_t observed_misses;
 
     bool has_tohost;
     uint32_t tohost;
@@ -91,6 +92,9 @@ const struct op *threaded_run(struct core *core, const struct op *op);
 bool data_port_load(struct core *core, const struct op *op);
 bool data_port_store(struct core *core, const struct op *op);
 void data_port_atomic(struct core *core, const struct op *op);
+
+/* Returns whether the engine has counted a miss since the last call. */
+bool data_port_count_misses(struct core *core);
 
 /* system.c */
 

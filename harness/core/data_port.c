@@ -141,6 +141,16 @@ static inline enum result transact_all(struct core *core, struct transfer *trans
                     transfer->away_cycles, &transfer->data);
 }
 
+bool data_port_count_misses(struct core *core)
+{
+    uint64_t counters[SPM_COUNTERS];
+    uint64_t before = core->observed_misses;
+
+    core->engine->ops->counters(core->engine, counters);
+    core->observed_misses = counters[SPM_COUNTER_MISSES];
+    return core->observed_misses != before;
+}
+
 /* The threaded loop leaves the lookaside alone while accesses are observed. */
 __attribute__((noinline, flatten)) static enum result transact_observed(struct core *core,
                                                                         struct transfer *transfer)
@@ -157,6 +167,7 @@ __attribute__((noinline, flatten)) static enum result transact_observed(struct c
 
     if (result != RESULT_ERROR) {
         access.stall_cycles = (uint32_t)(core->stall_cycles - stall_cycles);
+        access.missed = access.stall_cycles != 0 && data_port_count_misses(core);
         core->observers.on_access(core->observers.context, &access);
     }
     return result;

@@ -27,6 +27,9 @@ static void observed_jump(struct core *core, const struct op *observed)
     struct op op = decode(observed->immediate, observed->pc);
     const spmkit_observers *observers = &core->observers;
     bool call = op.rd == REGISTER_RA || op.rd == REGISTER_T0;
+    bool returns = op.kind == OP_JALR && (op.rs1 == REGISTER_RA || op.rs1 == REGISTER_T0);
+    void (*observer)(void *, const spmkit_jump *) =
+        call ? observers->on_call : observers->on_return;
     spmkit_jump jump = {
         .pc = op.pc,
         .target = op.kind == OP_JAL ? op.immediate : (core->x[op.rs1] + op.immediate) & ~1U,
@@ -36,10 +39,14 @@ static void observed_jump(struct core *core, const struct op *observed)
     core_retire(core, CYCLES_JUMP);
     core_jump(core, jump.target);
     jump.cycle = core->cycle;
-    if (call && observers->on_call != NULL) {
-        observers->on_call(observers->context, &jump);
-    } else if (!call && observers->on_return != NULL) {
-        observers->on_return(observers->context, &jump);
+    if (!call && !returns) {
+        bool tail = observers->on_tail_call != NULL &&
+                    observers->starts_function(observers->context, jump.target);
+
+        observer = tail ? observers->on_tail_call : NULL;
+    }
+    if (observer != NULL) {
+        observer(observers->context, &jump);
     }
 }
 

@@ -28,6 +28,18 @@ static void stop_at_broken_handler(struct core *core, const struct trap *trap)
              "%.900s; mtvec points at 0x%08x, where no handler can run", first.message, core->pc);
 }
 
+static void jump_observed(struct core *core, uint32_t target,
+                          void (*observer)(void *context, const spmkit_jump *jump))
+{
+    spmkit_jump jump = {.pc = core->pc, .target = target};
+
+    core_jump(core, target);
+    jump.cycle = core->cycle;
+    if (observer != NULL) {
+        observer(core->observers.context, &jump);
+    }
+}
+
 void trap_take(struct core *core, uint32_t cause, uint32_t value)
 {
     struct csrs *csrs = &core->csrs;
@@ -49,7 +61,7 @@ void trap_take(struct core *core, uint32_t cause, uint32_t value)
     csrs->mcause = cause;
     csrs->mtval = value;
     core->cycle += CYCLES_TRAP;
-    core_jump(core, handler);
+    jump_observed(core, handler, core->observers.on_trap);
 }
 
 void trap_return(struct core *core)
@@ -60,7 +72,7 @@ void trap_return(struct core *core)
     core->reserved = false;
     core_retire(core, CYCLES_MRET);
     core->empty_cycle = core->cycle - CYCLES_REFILL;
-    core_jump(core, csrs->mepc);
+    jump_observed(core, csrs->mepc, core->observers.on_trap_return);
     core->refilled_cycle = core->cycle;
 }
 

@@ -171,6 +171,7 @@ typedef struct spmkit_access {
     uint32_t size_bytes;
     uint32_t stall_cycles;
     bool write;
+    bool missed; /* it added to the counter "misses" */
 } spmkit_access;
 
 /* A jump that links through ra or t0 is a call; one through ra or t0 that does not, a return. */
@@ -186,6 +187,14 @@ typedef struct spmkit_observers {
     void (*on_return)(void *context, const spmkit_jump *jump);
     void (*on_marker)(void *context, uint64_t cycle, uint32_t pc, int marker);
     void *context;
+
+    /* A jump that neither links nor returns, to an address that `starts_function` accepts. */
+    void (*on_tail_call)(void *context, const spmkit_jump *jump);
+    bool (*starts_function)(void *context, uint32_t address);
+
+    /* Entering a handler, and mret. */
+    void (*on_trap)(void *context, const spmkit_jump *jump);
+    void (*on_trap_return)(void *context, const spmkit_jump *jump);
 } spmkit_observers;
 
 /* Replaces the observers, at any stop. NULL removes them. */

@@ -90,6 +90,11 @@ void trial_run(struct trial *trial)
     trial->options.notice = progress_notice;
 
     spmkit *simulation = spmkit_create(trial->config, &trial->options, &trial->cause);
+    if (simulation && trial->prepare &&
+        !trial->prepare(trial->context, simulation, &trial->cause)) {
+        spmkit_destroy(simulation);
+        simulation = NULL;
+    }
     if (!simulation) {
         trial->end = TRIAL_REFUSED;
         trial->status = interrupt_status() ? interrupt_status() : STATUS_ERROR;

@@ -29,6 +29,10 @@ struct trial {
     _Atomic uint64_t *record_cycles;
     bool may_be_outrun;
 
+    /* Optional. Called before the first instruction, to set observers. False refuses the run. */
+    bool (*prepare)(void *context, spmkit *simulation, spmkit_error *error);
+    void *context;
+
     enum trial_end end;
     int status;         /* the program's exit code, or what the command should exit with */
     spmkit_error cause; /* of any end but TRIAL_EXITED */
