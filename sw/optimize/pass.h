@@ -11,9 +11,9 @@
 
 #include "sw/optimize/rewrite.h"
 #include "sw/simulate/trial.h"
+#include "sw/source/source.h"
 
 struct optimizer;
-struct source_unit;
 
 struct pass {
     const char *name;
@@ -22,14 +22,20 @@ struct pass {
 
 /* One of the user's C files. Only these can be edited, and not the headers that they include. */
 struct unit {
-    struct source_file file;
+    struct user_file file;
     const struct source_unit *parsed; /* NULL if the front end cannot read it */
 };
+
+/* Whether the node is exactly a piece of the unit's own file, and so can be edited. */
+bool node_is_editable(const struct source_node *node);
+
+/* Empty if the node lies in another file. */
+struct span node_span(const struct unit *unit, const struct source_node *node);
 
 /* The unchanged program. */
 struct subject {
     const spmkit_config *config;
-    const char *elf;  /* built with -g, -ffunction-sections and -fdata-sections */
+    const char *elf;  /* as `spmkit cc` builds it, with -g */
     size_t run_count; /* training inputs, at least 1 */
     uint64_t cycles;  /* summed over them, as all figures here are */
     uint64_t stall_cycles;
@@ -37,7 +43,8 @@ struct subject {
     uint32_t most_direct_bytes; /* all ways but one */
     bool whole_program;         /* no .o, .a or assembly file of the user's is linked */
     bool forced;                /* --force: propose all that is safe, whether it pays or not */
-    const char *allocators;     /* the value of --allocator, or NULL */
+    bool emits; /* --emit: the user links, so there is no after_link, and only zeroed data moves */
+    const char *allocators; /* the value of --allocator, or NULL */
 };
 
 const struct subject *optimizer_subject(const struct optimizer *optimizer);
@@ -61,6 +68,7 @@ struct site {
 };
 
 struct site span_site(struct span span);
+struct site node_site(const struct source_node *node);
 
 struct generated_file {
     char *name; /* with no folder; a .c or .S file is compiled and linked, others can be included */
@@ -77,6 +85,9 @@ struct candidate {
     /* A guess at the cycles saved. Larger ones are tried first, and the smallest only together. */
     uint64_t expected_cycles;
 
+    /* The share of all cycles that it must save, if it may well lose on other inputs. */
+    double least_gain;
+
     struct edits edits;
     struct generated_file *files; /* see candidate_file() */
     size_t file_count;
@@ -91,7 +102,8 @@ struct candidate {
     struct text startup;
 
     /* Direct bytes of its own, for the whole run. They hold the input sections named here, such as
-     * ".bss.table" or ".data.state", and any section ".spm_direct.NAME", which is not cleared. */
+     * ".bss.table" or ".data.state", and any section ".spm_direct.NAME", which is not cleared.
+     * Naming one compiles the sources with -fdata-sections. */
     uint32_t direct_bytes;
     struct strings direct_sections;
 
@@ -112,14 +124,14 @@ struct candidate {
 /* A new candidate, for the pass to fill in. The description follows "file:line: PASS: " in its
  * remark, as in "gather x[column[k]]". */
 struct candidate *optimizer_propose(struct optimizer *optimizer, struct site site,
-                                    const char *format, ...) PRINTF_LIKE(3);
+                                    const char *format, ...) FORMAT_AT(3);
 
 /* The text of a new generated file. Files of one name, from several candidates, appear once. */
 struct text *candidate_file(struct candidate *candidate, const char *name);
 
 /* Remarks on something that the pass leaves alone, with the reason. */
 void optimizer_decline(struct optimizer *optimizer, struct site site, const char *format, ...)
-    PRINTF_LIKE(3);
+    FORMAT_AT(3);
 
 /* The pass's own object in the JSON file, for anything else that it has to say. */
 json_t *optimizer_details(struct optimizer *optimizer);

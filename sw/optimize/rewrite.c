@@ -30,7 +30,7 @@ void edit_replace(struct edits *edits, struct span span, const char *format, ...
     ADD_EDIT(edits, EDIT_REPLACE, span, format);
 }
 
-void edit_prelude(struct edits *edits, const struct source_file *file, const char *format, ...)
+void edit_prelude(struct edits *edits, const struct user_file *file, const char *format, ...)
 {
     struct span top = {.file = file};
 
@@ -66,7 +66,7 @@ void edits_add_all(struct edits *edits, const struct edits *others)
         struct edit *edit = APPEND(edits->items, edits->count);
 
         *edit = others->items[index];
-        edit->text = formatted("%s", edit->text);
+        edit->text = string_format("%s", edit->text);
     }
 }
 
@@ -96,7 +96,7 @@ unsigned span_line(struct span span)
 }
 
 /* Starts a line that continues the original at this offset, in the same column. */
-static void resume(struct text *text, const struct source_file *file, size_t offset)
+static void resume(struct text *text, const struct user_file *file, size_t offset)
 {
     const char *original = text_string(&file->text);
     size_t start = offset;
@@ -158,7 +158,7 @@ static int compare_edits(const void *left_item, const void *right_item)
     return left->span.end != right->span.end ? order(right->span.end, left->span.end) : made;
 }
 
-bool edits_apply(const struct edits *edits, const struct source_file *file, struct text *result)
+bool edits_apply(const struct edits *edits, const struct user_file *file, struct text *result)
 {
     const char *original = text_string(&file->text);
     const struct edit **sorted = NULL;

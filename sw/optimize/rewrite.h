@@ -8,14 +8,14 @@
 
 #include "sw/optimize/text.h"
 
-struct source_file {
+struct user_file {
     char *path; /* as the user wrote it */
     struct text text;
 };
 
 /* The bytes [begin, end) of a file: a statement or an expression, say. */
 struct span {
-    const struct source_file *file;
+    const struct user_file *file;
     size_t begin, end;
 };
 
@@ -38,23 +38,23 @@ struct edits {
 
 /* Insertions nest as their spans do, whichever pass made them. Around one span, the first that was
  * made is the outermost. */
-void edit_before(struct edits *edits, struct span span, const char *format, ...) PRINTF_LIKE(3);
-void edit_after(struct edits *edits, struct span span, const char *format, ...) PRINTF_LIKE(3);
+void edit_before(struct edits *edits, struct span span, const char *format, ...) FORMAT_AT(3);
+void edit_after(struct edits *edits, struct span span, const char *format, ...) FORMAT_AT(3);
 
 /* Conflicts with every other edit inside the span, but not with insertions around it. */
-void edit_replace(struct edits *edits, struct span span, const char *format, ...) PRINTF_LIKE(3);
+void edit_replace(struct edits *edits, struct span span, const char *format, ...) FORMAT_AT(3);
 
 /* Lines for the top of the file, such as an #include. Equal texts appear once. They come before the
  * user's feature macros, so they must include no header of the C library. */
-void edit_prelude(struct edits *edits, const struct source_file *file, const char *format, ...)
-    PRINTF_LIKE(3);
+void edit_prelude(struct edits *edits, const struct user_file *file, const char *format, ...)
+    FORMAT_AT(3);
 
 bool edits_conflict(const struct edits *left, const struct edits *right);
 void edits_add_all(struct edits *edits, const struct edits *others);
 void edits_free(struct edits *edits);
 
 /* Adds the file's new text to `result`. False, adding nothing, if no edit is in this file. */
-bool edits_apply(const struct edits *edits, const struct source_file *file, struct text *result);
+bool edits_apply(const struct edits *edits, const struct user_file *file, struct text *result);
 
 /* From 1. */
 unsigned span_line(struct span span);

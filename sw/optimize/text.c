@@ -6,20 +6,20 @@
 
 #include "sw/cli/message.h"
 
-__attribute__((format(printf, 1, 0))) static char *formatted_list(const char *format,
-                                                                  va_list arguments)
+__attribute__((format(printf, 1, 0))) static char *format_list(const char *format,
+                                                               va_list arguments)
 {
     char *string;
 
     return allocated(vasprintf(&string, format, arguments) < 0 ? NULL : string);
 }
 
-char *formatted(const char *format, ...)
+char *string_format(const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    char *string = formatted_list(format, arguments);
+    char *string = format_list(format, arguments);
     va_end(arguments);
     return string;
 }
@@ -37,7 +37,7 @@ void text_add_bytes(struct text *text, const char *bytes, size_t count)
 
 void text_add_list(struct text *text, const char *format, va_list arguments)
 {
-    char *piece = formatted_list(format, arguments);
+    char *piece = format_list(format, arguments);
 
     text_add_bytes(text, piece, strlen(piece));
     free(piece);
@@ -98,7 +98,7 @@ void strings_add(struct strings *strings, const char *format, ...)
 
     strings->items = allocated(reallocarray(strings->items, strings->count + 2, sizeof(char *)));
     va_start(arguments, format);
-    strings->items[strings->count++] = formatted_list(format, arguments);
+    strings->items[strings->count++] = format_list(format, arguments);
     va_end(arguments);
     strings->items[strings->count] = NULL;
 }

@@ -6,14 +6,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define PRINTF_LIKE(position) __attribute__((format(printf, (position), (position) + 1)))
+#define FORMAT_AT(position) __attribute__((format(printf, (position), (position) + 1)))
 
 struct text {
     char *bytes; /* followed by a zero; NULL while empty */
     size_t length, capacity;
 };
 
-void text_add(struct text *text, const char *format, ...) PRINTF_LIKE(2);
+void text_add(struct text *text, const char *format, ...) FORMAT_AT(2);
 void text_add_list(struct text *text, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
 void text_add_bytes(struct text *text, const char *bytes, size_t count);
@@ -29,14 +29,14 @@ const char *text_string(const struct text *text);
 void text_free(struct text *text);
 
 /* The caller frees the result. */
-char *formatted(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
+char *string_format(const char *format, ...) FORMAT_AT(1) __attribute__((returns_nonnull));
 
 struct strings {
     char **items; /* followed by NULL, unless there are none */
     size_t count;
 };
 
-void strings_add(struct strings *strings, const char *format, ...) PRINTF_LIKE(2);
+void strings_add(struct strings *strings, const char *format, ...) FORMAT_AT(2);
 void strings_add_all(struct strings *strings, const struct strings *others);
 bool strings_have(const struct strings *strings, const char *string);
 void strings_free(struct strings *strings);
