@@ -55,6 +55,10 @@ void host_console_put(struct host *host, uint8_t byte)
 static size_t receive(struct host *host, int milliseconds)
 {
     char *pending = host->console.pending;
+    if (host->options.on_input && !host->console.told_of_input) {
+        host->console.told_of_input = true;
+        host->options.on_input(host->options.context, "/dev/stdin", false);
+    }
     if (host->options.replay) {
         size_t count = bytes_read(&host->options.replay->input, host->console.replayed_bytes,
                                   pending, sizeof host->console.pending);

@@ -39,13 +39,17 @@ static void tell_of_refusal(struct host *host, char *path)
     host->options.notice(host->options.context, message);
 }
 
-static int resolve(struct host *host, uint32_t address, enum sandbox_link link,
+/* The run depends on the file that is at the path, unless the program only `overwrites` it. */
+static int resolve(struct host *host, uint32_t address, enum sandbox_link link, bool overwrites,
                    char resolved[PATH_MAX])
 {
     char path[PATH_MAX];
     int cause = host_peek_path(host, address, path);
     if (!cause) {
         cause = sandbox_resolve(&host->sandbox, path, link, resolved);
+        if (host->options.on_input && (cause || !overwrites)) {
+            host->options.on_input(host->options.context, path, cause == EACCES);
+        }
         if (cause == EACCES) {
             tell_of_refusal(host, path);
         }
@@ -88,7 +92,9 @@ int64_t host_open(struct host *host, uint32_t path_address, unsigned flags)
     if (host_peek_path(host, path_address, path) == 0 && console_named(path) >= 0) {
         return host_add_file(host, host_console_file(console_named(path)));
     }
-    int cause = resolve(host, path_address, SANDBOX_FOLLOW, path);
+    const unsigned anew = SPM_OPEN_CREATE | SPM_OPEN_TRUNCATE;
+    bool overwrites = (flags & (anew | SPM_OPEN_EXCLUSIVE)) == anew;
+    int cause = resolve(host, path_address, SANDBOX_FOLLOW, overwrites, path);
     if (cause) {
         return -cause;
     }
@@ -120,7 +126,7 @@ int64_t host_open(struct host *host, uint32_t path_address, unsigned flags)
 int64_t host_remove(struct host *host, uint32_t path_address)
 {
     char path[PATH_MAX];
-    int cause = resolve(host, path_address, SANDBOX_NO_FOLLOW, path);
+    int cause = resolve(host, path_address, SANDBOX_NO_FOLLOW, false, path);
     if (cause) {
         return -cause;
     }
@@ -134,8 +140,8 @@ int64_t host_rename(struct host *host, uint32_t path_address, uint32_t new_path_
 {
     char path[PATH_MAX];
     char new_path[PATH_MAX];
-    int cause = resolve(host, path_address, SANDBOX_NO_FOLLOW, path);
-    if (cause || (cause = resolve(host, new_path_address, SANDBOX_NO_FOLLOW, new_path))) {
+    int cause = resolve(host, path_address, SANDBOX_NO_FOLLOW, false, path);
+    if (cause || (cause = resolve(host, new_path_address, SANDBOX_NO_FOLLOW, true, new_path))) {
         return -cause;
     }
 
@@ -150,6 +156,6 @@ int64_t host_rename(struct host *host, uint32_t path_address, uint32_t new_path_
 
     /* A private copy of a link holds what the link leads to. */
     char target[PATH_MAX];
-    cause = resolve(host, path_address, SANDBOX_FOLLOW, target);
+    cause = resolve(host, path_address, SANDBOX_FOLLOW, false, target);
     return -(cause ? cause : transcript_rename(host->options.transcript, path, new_path));
 }

@@ -43,7 +43,7 @@ struct host {
     struct {
         char pending[4096];
         size_t next, end;
-        bool ended;
+        bool ended, told_of_input;
         size_t replayed_bytes, replayed_counts_bytes;
         FILE *last_written;
     } console;

@@ -37,6 +37,10 @@ typedef struct spmkit_host_options {
 
     /* Told, in one line, of the first file that the program was refused. May be NULL. */
     void (*notice)(void *context, const char *message);
+
+    /* Told, before the program gets it, of each path on whose file the run depends, as the program
+     * spells it. Standard input is "/dev/stdin". May be NULL. */
+    void (*on_input)(void *context, const char *path, bool refused);
     void *context;
 } spmkit_host_options;
 
