@@ -15,22 +15,16 @@ enum {
     FIRST_LONG_CODE = 256
 };
 
-/* A flag, and for one that may be repeated, the list that collects its values. */
-struct entry {
-    struct flag flag;
-    struct words *list;
-};
-
 static void append(struct words *words, const char *word)
 {
     words->items = allocated(reallocarray(words->items, words->count + 1, sizeof *words->items));
     words->items[words->count++] = word;
 }
 
-_Noreturn static void print_help(const struct syntax *syntax, const struct entry *entries)
+_Noreturn static void print_help(const struct syntax *syntax, const struct flag_entry *entries)
 {
     printf("usage: spmkit %s\n\n%s\n\n", syntax->usage, syntax->description);
-    for (const struct entry *entry = entries; entry->flag.name; entry++) {
+    for (const struct flag_entry *entry = entries; entry->flag.name; entry++) {
         const struct flag *flag = &entry->flag;
         int width = flag->letter ? printf("  -%c, ", flag->letter) : printf("      ");
 
@@ -45,7 +39,8 @@ _Noreturn static void print_help(const struct syntax *syntax, const struct entry
     exit(EXIT_SUCCESS);
 }
 
-static void read_flags(const struct entry *entries, int argc, char **argv, struct words *operands)
+static void read_flags(const struct flag_entry *entries, int argc, char **argv,
+                       struct words *operands)
 {
     struct option long_options[MAX_FLAGS + 1] = {0};
     char letters[2 * MAX_FLAGS + 3] = "-:";
@@ -80,7 +75,7 @@ static void read_flags(const struct entry *entries, int argc, char **argv, struc
         if (code == 1) {
             append(operands, optarg);
         }
-        for (const struct entry *entry = entries; entry->flag.name; entry++) {
+        for (const struct flag_entry *entry = entries; entry->flag.name; entry++) {
             if (long_options[entry - entries].val != code) {
                 continue;
             }
@@ -145,6 +140,13 @@ static void apply_setting(spmkit_config *config, const char *setting)
     free(key);
 }
 
+void options_apply_settings(const struct system_options *options, spmkit_config *config)
+{
+    for (size_t index = 0; index < options->settings.count; index++) {
+        apply_setting(config, options->settings.items[index]);
+    }
+}
+
 spmkit_config *options_over_preset(const struct system_options *options, const char *preset)
 {
     spmkit_error error;
@@ -157,9 +159,7 @@ spmkit_config *options_over_preset(const struct system_options *options, const c
     if (!good) {
         give_up("%s", error.message);
     }
-    for (size_t index = 0; index < options->settings.count; index++) {
-        apply_setting(config, options->settings.items[index]);
-    }
+    options_apply_settings(options, config);
     return config;
 }
 
@@ -184,24 +184,27 @@ void options_parse(const struct syntax *syntax, int argc, char **argv,
 {
     const char *max_cycles = NULL;
     const char *help = NULL;
-    const struct entry for_configuration[] = {
+    const struct flag_entry for_configuration[] = {
         {{"config", "PRESET|FILE", "lay a preset or an INI file over `default`; repeatable", 0, 0},
          &options->configs},
         {{"set", "KEY=VALUE", "set one key; `spmkit export` lists them; repeatable", 0, 0},
          &options->settings},
     };
-    const struct entry for_simulation[] = {
+    const struct flag_entry for_simulation[] = {
         {{"engine", "NAME", "rtl, model, lockstep or soc", &options->engine, 0}, NULL},
         {{"max-cycles", "N", "stop a run after N cycles", &max_cycles, 0}, NULL},
         {{"dir", "PATH", "let the program open files there too; repeatable", 0, 0},
          &options->directories},
         {{"json", "FILE", "also write the results as JSON", &options->json_path, 0}, NULL},
     };
-    struct entry entries[MAX_FLAGS + 1] = {0};
-    struct entry *entry = mempcpy(entries, for_configuration, sizeof for_configuration);
+    struct flag_entry entries[MAX_FLAGS + 1] = {0};
+    struct flag_entry *entry = mempcpy(entries, for_configuration, sizeof for_configuration);
 
     if (syntax->engine) {
         entry = mempcpy(entry, for_simulation, sizeof for_simulation);
+    }
+    for (const struct flag_entry *own = syntax->repeatable_flags; own && own->flag.name; own++) {
+        *entry++ = *own;
     }
     for (const struct flag *flag = syntax->flags; flag->name; flag++) {
         assert(entry < entries + MAX_FLAGS - 1);
@@ -225,7 +228,7 @@ void options_parse(const struct syntax *syntax, int argc, char **argv,
     }
 
     spmkit_error error;
-    if (!spmkit_config_check(options->config, &error)) {
+    if (!syntax->varies_config && !spmkit_config_check(options->config, &error)) {
         give_up("%s", error.message);
     }
     options_check_output(options, options->json_path);

@@ -12,6 +12,17 @@ struct flag {
     char letter;        /* of its short form, or 0 */
 };
 
+struct words {
+    const char **items;
+    size_t count;
+};
+
+/* A flag, and for one that may be repeated, the list that collects its values. */
+struct flag_entry {
+    struct flag flag;
+    struct words *list;
+};
+
 struct syntax {
     const char *usage;
     const char *description;
@@ -19,12 +30,9 @@ struct syntax {
     const char *engine;       /* the default; NULL for a command that simulates nothing */
     bool needs_program;       /* takes an ELF though it simulates nothing */
     bool many_programs;       /* takes more than one ELF */
+    bool varies_config;       /* checks the configurations that it derives, not the one given */
     const struct flag *flags; /* its own, ended by one with no name */
-};
-
-struct words {
-    const char **items;
-    size_t count;
+    const struct flag_entry *repeatable_flags; /* likewise, or NULL */
 };
 
 struct system_options {
@@ -43,6 +51,9 @@ struct system_options {
 void options_parse(const struct syntax *syntax, int argc, char **argv,
                    struct system_options *options);
 void options_free(struct system_options *options);
+
+/* Applies each --set. */
+void options_apply_settings(const struct system_options *options, spmkit_config *config);
 
 /* The user's configs and settings laid over a preset, unchecked. The caller destroys it. */
 spmkit_config *options_over_preset(const struct system_options *options, const char *preset);

@@ -60,13 +60,20 @@ void output_spare(const char *path, const char *input_path)
     }
 }
 
+static mode_t mask;
+
+/* Reading the mask changes it for a moment, so it is read before there are threads. */
+__attribute__((constructor)) static void read_mask(void)
+{
+    mask = umask(0);
+    umask(mask);
+}
+
 /* An existing file keeps its permissions. */
 static mode_t permissions(const char *path)
 {
     struct stat status;
-    mode_t mask = umask(0);
 
-    umask(mask);
     return stat(path, &status) == 0 ? status.st_mode & 0777 : 0666 & ~mask;
 }
 
