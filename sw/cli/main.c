@@ -17,6 +17,7 @@ static const struct command {
     {"cc", cc_command, "Compile and link a C program for the simulated system"},
     {"run", run_command, "Run a program, and report where its cycles went"},
     {"compare", compare_command, "Run a program on caches and on each prefetch scheme"},
+    {"profile", profile_command, "Run a program, and report its functions, globals and heap"},
     {"export", export_command, "Write a configuration as INI, C or SystemVerilog"},
     {"upload", upload_command, "Run a program on the FPGA board"},
     {NULL},
