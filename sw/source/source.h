@@ -69,6 +69,9 @@ enum source_use {
 };
 unsigned source_use_of(const struct source_node *lvalue);
 
+/* Likewise, but the use of a part counts as a use of the whole. */
+unsigned source_use_of_whole(const struct source_node *lvalue);
+
 /* Whether something under `root` assigns to the variable or a part of it by name, or declares
  * it. Writes through pointers and by called functions are not seen. */
 bool source_assigns(const struct source_node *root, const struct source_symbol *symbol);

@@ -1,0 +1,69 @@
+/* What the files that turn libclang's cursors into the tree share. */
+#ifndef SW_SOURCE_BUILDER_H
+#define SW_SOURCE_BUILDER_H
+
+#include "sw/source/libclang.h"
+
+enum table {
+    TABLE_FILES,
+    TABLE_MACRO_USES,
+    TABLE_TYPES,
+    TABLE_DERIVED_TYPES,
+    TABLE_SYMBOLS,
+    TABLE_COUNT
+};
+
+/* A node under construction. Parentheses are still there, as a NODE_UNARY with OP_NONE. */
+struct draft {
+    struct source_node node;
+    struct draft **children; /* node.children, writable */
+    bool begins_in_macro;
+    bool is_torn; /* its range may not cover it */
+    bool is_postfix;
+};
+
+struct builder {
+    CXTranslationUnit translation;
+    CXFile main_file;
+    struct source_unit *unit;
+    struct arena *arena;   /* the unit's */
+    struct arena *scratch; /* freed when the tree is done */
+    void *tables[TABLE_COUNT];
+    struct source_symbol **symbols;
+
+    CXCursor function;
+    const struct source_symbol *function_symbol;
+    const char *expanded; /* the function as C, past the `for` statements that were looked up */
+    size_t unread_loops;  /* `for` statements met since */
+    unsigned depth;
+    const struct draft *too_deep;
+};
+
+/* The value under a pair of keys, at first NULL. */
+void **builder_slot(struct builder *builder, enum table table, const void *key, size_t number);
+
+const struct source_file *build_file(struct builder *builder, CXFile file);
+void note_macro_use(struct builder *builder, CXCursor use);
+void build_range(struct builder *builder, CXCursor cursor, struct draft *draft);
+/* Once its children are there, makes a statement's range reach its semicolon. */
+void close_range(struct draft *draft);
+void mark_exact_ranges(struct draft *root);
+
+const struct source_type *build_type(struct builder *builder, CXType type);
+/* libclang gives a parameter, and expressions of its type, the array type that was declared. */
+const struct source_type *decay(struct builder *builder, const struct source_type *type);
+const struct source_field *find_field(struct builder *builder, const struct source_type *record,
+                                      const char *name);
+struct source_symbol *build_symbol(struct builder *builder, CXCursor declaration);
+
+struct draft *build_node(struct builder *builder, CXCursor cursor);
+
+/* NULL on an error. */
+struct source_unit *build_unit(CXTranslationUnit translation, const char *path,
+                               struct source_error *error);
+
+enum {
+    DEEPEST_TREE = 2000
+};
+
+#endif
