@@ -123,7 +123,7 @@ static struct draft *build_statement(struct builder *builder, CXCursor cursor)
     statement->node.kind = NODE_EXPRESSION;
     build_range(builder, cursor, statement);
     add_child(builder, statement, inner);
-    close_range(statement);
+    complete_range(statement);
     return statement;
 }
 
@@ -357,6 +357,9 @@ static struct draft *finish_expression(struct builder *builder, CXCursor cursor,
         build_operator(cursor, draft);
     }
     node->type = build_type(builder, clang.getCursorType(cursor));
+    if (node->kind == NODE_NAME && node->symbol->kind == SYMBOL_FUNCTION) {
+        node->type = node->symbol->type; /* libclang has none for a built-in one */
+    }
     node->type = may_be_array(node) ? node->type : decay(builder, node->type);
     if (node->is_implicit &&
         (node->children[0]->type->kind == TYPE_FUNCTION ||
@@ -444,7 +447,7 @@ struct draft *build_node(struct builder *builder, CXCursor cursor)
 
     builder->depth--;
     if (built == draft) {
-        close_range(draft);
+        complete_range(draft);
     }
     return built;
 }

@@ -138,7 +138,7 @@ static const struct draft *last_child(const struct draft *draft)
     return NULL;
 }
 
-void close_range(struct draft *draft)
+void complete_range(struct draft *draft)
 {
     struct source_range *range = &draft->node.range;
     const struct draft *last = last_child(draft);

@@ -157,7 +157,8 @@ static const struct source_type *build_unqualified(struct builder *builder, CXTy
 
     struct source_type *type = *slot = ARENA_NEW(builder->arena, struct source_type, 1);
     const char *spelling = libclang_take(builder->arena, clang.getTypeSpelling(from));
-    int64_t size = clang.Type_getSizeOf(from);
+    /* libclang crashes when asked for the size of a built-in function. */
+    int64_t size = from.kind == CXType_Unexposed ? -1 : clang.Type_getSizeOf(from);
 
     type->kind = kind_of(from);
     type->unqualified = type;

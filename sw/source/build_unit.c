@@ -3,7 +3,7 @@
 
 #include "sw/source/builder.h"
 
-struct entry {
+struct table_entry {
     uintptr_t key;
     size_t number;
     void *value;
@@ -11,7 +11,7 @@ struct entry {
 
 static int compare_entries(const void *left, const void *right)
 {
-    const struct entry *a = left, *b = right;
+    const struct table_entry *a = left, *b = right;
 
     if (a->key != b->key) {
         return a->key < b->key ? -1 : 1;
@@ -21,14 +21,14 @@ static int compare_entries(const void *left, const void *right)
 
 void **builder_slot(struct builder *builder, enum table table, const void *key, size_t number)
 {
-    struct entry wanted = {(uintptr_t)key, number, NULL};
-    struct entry **found = tfind(&wanted, &builder->tables[table], compare_entries);
+    struct table_entry wanted = {(uintptr_t)key, number, NULL};
+    struct table_entry **found = tfind(&wanted, &builder->tables[table], compare_entries);
 
     if (found) {
         return &(*found)->value;
     }
 
-    struct entry *entry = ARENA_NEW(builder->scratch, struct entry, 1);
+    struct table_entry *entry = ARENA_NEW(builder->scratch, struct table_entry, 1);
 
     *entry = wanted;
     tsearch(entry, &builder->tables[table], compare_entries);

@@ -46,7 +46,7 @@ const struct source_file *build_file(struct builder *builder, CXFile file);
 void note_macro_use(struct builder *builder, CXCursor use);
 void build_range(struct builder *builder, CXCursor cursor, struct draft *draft);
 /* Once its children are there, makes a statement's range reach its semicolon. */
-void close_range(struct draft *draft);
+void complete_range(struct draft *draft);
 void mark_exact_ranges(struct draft *root);
 
 const struct source_type *build_type(struct builder *builder, CXType type);

@@ -134,6 +134,39 @@ static void splice(struct printer *printer, const struct source_node *node)
     copy_text(printer, node, at, node->range.end);
 }
 
+/* Writing a range out would drop such a line. */
+static bool has_directive(const struct source_range *range)
+{
+    const char *text = range->file->text;
+
+    for (size_t at = range->begin; at < range->end; at++) {
+        if (text[at] == '\n' && text[at + 1 + strspn(text + at + 1, " \t")] == '#') {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Keeps the text between a block's statements, though a macro may hold several of them. */
+static void splice_block(struct printer *printer, const struct source_node *block)
+{
+    size_t at = block->range.begin;
+
+    for (size_t i = 0; i < block->child_count; i++) {
+        const struct source_range *range = &block->children[i]->range;
+
+        if (range->file != block->range.file || range->begin == block->range.begin ||
+            range->end >= block->range.end) {
+            printer->failed = true;
+            return;
+        }
+        copy_text(printer, block, at, range->begin > at ? range->begin : at);
+        print(printer, block->children[i]);
+        at = range->end > at ? range->end : at;
+    }
+    copy_text(printer, block, at, block->range.end);
+}
+
 static void print_constant(struct printer *printer, const struct source_node *node)
 {
     const struct source_type *type = node->type;
@@ -229,7 +262,7 @@ static void print_declaration(struct printer *printer, const struct source_node 
         if (!text || symbol->storage != STORAGE_AUTOMATIC || symbol->attributes) {
             printer->failed = true;
         } else {
-            fputs(text, printer->out);
+            fprintf(printer->out, "%s%s", symbol->is_register ? "register " : "", text);
             print_pattern(printer, variable, variable->children[0] ? " = 0;" : ";");
         }
         free(text);
@@ -272,7 +305,11 @@ static void print(struct printer *printer, const struct source_node *node)
         free(text);
     } else if (can_splice(printer, node)) {
         splice(printer, node);
+    } else if (node->kind == NODE_BLOCK && node->range.is_exact &&
+               node->range.file->text[node->range.begin] == '{') {
+        splice_block(printer, node);
     } else {
+        printer->failed |= has_directive(&node->range);
         expand(printer, node);
     }
 }
