@@ -1,3 +1,3 @@
-# What the reports of the commands need.
+# What plots and sweeps need.
 
-PACKAGES += gnuplot-nox:gnuplot
+PACKAGES += gnuplot-nox:gnuplot libxxhash-dev:xxhash.h

@@ -18,6 +18,7 @@ static const struct command {
     {"run", run_command, "Run a program, and report where its cycles went"},
     {"compare", compare_command, "Run a program on caches and on each prefetch scheme"},
     {"profile", profile_command, "Run a program, and report its functions, globals and heap"},
+    {"sweep", sweep_command, "Run programs on many configurations, and find the best"},
     {"export", export_command, "Write a configuration as INI, C or SystemVerilog"},
     {"upload", upload_command, "Run a program on the FPGA board"},
     {NULL},

@@ -231,7 +231,9 @@ void options_parse(const struct syntax *syntax, int argc, char **argv,
     if (!syntax->varies_config && !spmkit_config_check(options->config, &error)) {
         give_up("%s", error.message);
     }
-    options_check_output(options, options->json_path);
+    if (!syntax->makes_folder) {
+        options_check_output(options, options->json_path);
+    }
 }
 
 void options_free(struct system_options *options)

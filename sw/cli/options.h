@@ -31,6 +31,7 @@ struct syntax {
     bool needs_program;       /* takes an ELF though it simulates nothing */
     bool many_programs;       /* takes more than one ELF */
     bool varies_config;       /* checks the configurations that it derives, not the one given */
+    bool makes_folder;        /* checks its outputs itself, as they may lie in that folder */
     const struct flag *flags; /* its own, ended by one with no name */
     const struct flag_entry *repeatable_flags; /* likewise, or NULL */
 };

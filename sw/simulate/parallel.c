@@ -21,7 +21,8 @@ static void *drain(void *argument)
     return NULL;
 }
 
-void parallel_for(size_t count, void (*work)(void *context, size_t index), void *context)
+void parallel_for_jobs(size_t jobs, size_t count, void (*work)(void *context, size_t index),
+                       void *context)
 {
     struct queue queue = {.count = count, .work = work, .context = context};
     pthread_t helpers[CPU_SETSIZE];
@@ -29,6 +30,7 @@ void parallel_for(size_t count, void (*work)(void *context, size_t index), void 
     size_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
     size_t started = 0;
 
+    cores = jobs == 0 ? cores : jobs < CPU_SETSIZE ? jobs : CPU_SETSIZE;
     while (started + 1 < cores && started + 1 < count &&
            pthread_create(&helpers[started], NULL, drain, &queue) == 0) {
         started++;
@@ -37,4 +39,9 @@ void parallel_for(size_t count, void (*work)(void *context, size_t index), void 
     while (started) {
         pthread_join(helpers[--started], NULL);
     }
+}
+
+void parallel_for(size_t count, void (*work)(void *context, size_t index), void *context)
+{
+    parallel_for_jobs(0, count, work, context);
 }
