@@ -18,6 +18,7 @@ struct optimizer;
 struct pass {
     const char *name;
     void (*propose)(struct optimizer *optimizer);
+    bool is_rival;
 };
 
 /* One of the user's C files. Only these can be edited, and not the headers that they include. */

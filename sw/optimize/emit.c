@@ -1,0 +1,236 @@
+/* --emit: the plan as files for the user's own build, all in one folder. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "sw/cli/message.h"
+#include "sw/optimize/optimizer.h"
+#include "sw/report/output.h"
+
+#define MAKEFILE "spm_fit.mk"
+
+struct emission {
+    struct candidate output; /* only its files are used */
+    struct text sources, replaced, flags;
+};
+
+static bool is_same_folder(const char *left, const char *right)
+{
+    struct stat first, second;
+
+    return stat(left, &first) == 0 && stat(right, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+void emit_check(const struct invocation *invocation, const char *folder)
+{
+    for (size_t index = 0; index < invocation->input_count; index++) {
+        const char *path = input_path(invocation, &invocation->inputs[index]);
+        char *home = folder_of(path);
+
+        if (invocation->inputs[index].language && is_same_folder(home, folder)) {
+            give_up("--emit %s would write beside %s; give it a folder of its own", folder, path);
+        }
+        free(home);
+    }
+
+    char *path = string_format("%s/" MAKEFILE, folder);
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (mkdir(path, S_IRWXU | S_IRWXG | S_IRWXO) != 0 && errno != EEXIST) {
+            give_up("cannot make %s: %s", path, strerror(errno));
+        }
+    }
+    output_check(path);
+    free(path);
+}
+
+static bool has_file(const struct emission *emission, const char *name)
+{
+    for (size_t index = 0; index < emission->output.file_count; index++) {
+        if (strcmp(emission->output.files[index].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* As one word of a Makefile's list, which a shell will read. */
+static void add_word(struct text *list, const char *prefix, const char *word)
+{
+    text_add(list, " %s", prefix);
+    for (; *word; word++) {
+        bool is_plain = !strchr(" \t\n\"'`$&|;<>()*?[]{}#~\\!", *word);
+
+        text_add(list, "%s%s%c", is_plain ? "" : "\\", *word == '$' ? "$" : "", *word);
+    }
+}
+
+static void add_file(struct emission *emission, const char *name, const struct text *text)
+{
+    text_add_bytes(candidate_file(&emission->output, name), text_string(text), text->length);
+    if (generated_file_is_source(&emission->output.files[emission->output.file_count - 1])) {
+        add_word(&emission->sources, "$(SPM_FIT)/", name);
+    }
+}
+
+static void add_runtime_file(struct emission *emission, const char *path);
+
+/* Adds the firmware's headers that a text includes, and gives the text as it finds them here. */
+static struct text follow_includes(struct emission *emission, const char *text, const char *home)
+{
+    static const char directive[] = "#include ";
+    struct text result = {0};
+
+    for (const char *line; (line = strstr(text, directive));) {
+        const char *name = line + strlen(directive) + 1;
+        int length = (int)strcspn(name, "\">\n");
+        char *beside = string_format("%s/%.*s", home, length, name);
+        char *public = string_format("%s/firmware/include/%.*s", spmkit_data_directory(), length, name);
+        const char *path = access(beside, R_OK) == 0   ? beside
+                           : access(public, R_OK) == 0 ? public
+                                                       : NULL;
+
+        text_add_bytes(&result, text, (size_t)(name - text));
+        text_add(&result, "%s", path ? basename(path) : "");
+        text = path ? name + length : name;
+        if (path) {
+            add_runtime_file(emission, path);
+        }
+        free(beside);
+        free(public);
+    }
+    text_add(&result, "%s", text);
+    return result;
+}
+
+static void add_runtime_file(struct emission *emission, const char *path)
+{
+    const char *base = basename(path);
+    const char *suffix = strrchr(base, '.');
+    bool keeps_name = strncmp(base, "spm", 3) == 0 || !suffix || strlen(suffix) != 2 ||
+                      suffix[1] == 'h';
+    char *name = string_format("%s%s", keeps_name ? "" : "spm_", base);
+    struct text text = {0};
+
+    if (!has_file(emission, name)) {
+        size_t place = emission->output.file_count;
+        char *home = folder_of(path);
+
+        if (!text_add_file(&text, path)) {
+            give_up("cannot read %s: %s", path, strerror(errno));
+        }
+        add_file(emission, name, &text);
+
+        struct text flat = follow_includes(emission, text_string(&text), home);
+        text_free(&emission->output.files[place].text);
+        emission->output.files[place].text = flat;
+        free(home);
+    }
+    text_free(&text);
+    free(name);
+}
+
+static void add_with_headers(struct emission *emission, const char *name, const struct text *text)
+{
+    char *home = string_format("%s/firmware/include", spmkit_data_directory());
+    struct text unused = follow_includes(emission, text_string(text), home);
+
+    add_file(emission, name, text);
+    text_free(&unused);
+    free(home);
+}
+
+static void add_transformed(struct emission *emission, const struct user_file *file,
+                            const struct text *text)
+{
+    char *name = string_format("%s", basename(file->path));
+    char *home = folder_of(file->path);
+
+    for (unsigned number = 2; has_file(emission, name); number++) {
+        free(name);
+        name = string_format("%u_%s", number, basename(file->path));
+    }
+    add_with_headers(emission, name, text);
+    add_word(&emission->replaced, "", file->path);
+    add_word(&emission->flags, "-iquote", home);
+    free(home);
+    free(name);
+}
+
+static void add_makefile(struct emission *emission, const struct candidate *merged)
+{
+    struct text *makefile = candidate_file(&emission->output, MAKEFILE);
+
+    text_add(makefile,
+             "# Include this file. Compile SPM_FIT_SOURCES in place of SPM_FIT_REPLACED, and all\n"
+             "# sources with SPM_FIT_CFLAGS. Link with SPM_FIT_LDFLAGS before your own -T, and call\n"
+             "# spm_fit_start() first in main.\n"
+             "SPM_FIT := $(patsubst %%/,%%,$(dir $(lastword $(MAKEFILE_LIST))))\n"
+             "SPM_FIT_REPLACED :=%s\n"
+             "SPM_FIT_SOURCES :=%s\n"
+             "SPM_FIT_CFLAGS := -I$(SPM_FIT)%s%s\n"
+             "SPM_FIT_LDFLAGS := -Wl,-T,$(SPM_FIT)/" PLAN_SCRIPT,
+             text_string(&emission->replaced), text_string(&emission->sources),
+             text_string(&emission->flags), merged->direct_sections.count ? " -fdata-sections" : "");
+    for (size_t index = 0; index < merged->link_options.count; index++) {
+        add_word(makefile, "", merged->link_options.items[index]);
+    }
+    text_add(makefile, "\n");
+}
+
+/* Only a folder that an earlier --emit filled may have its files replaced. */
+static void write_files(const struct candidate *output, const char *folder)
+{
+    char *mark = string_format("%s/" MAKEFILE, folder);
+    bool is_ours = access(mark, F_OK) == 0;
+    struct strings paths = {0};
+
+    for (size_t index = 0; index < output->file_count; index++) {
+        strings_add(&paths, "%s/%s", folder, output->files[index].name);
+        if (!is_ours && access(paths.items[index], F_OK) == 0) {
+            give_up("--emit would replace %s; give it a folder of its own", paths.items[index]);
+        }
+    }
+    for (size_t index = output->file_count; index-- > 0;) {
+        const struct text *text = &output->files[index].text;
+
+        output_write(paths.items[index], text_string(text), text->length);
+    }
+    strings_free(&paths);
+    free(mark);
+}
+
+void emit(const struct optimizer *optimizer, const char *folder)
+{
+    struct candidate merged = plan_merge(&optimizer->plan, &optimizer->subject, 0);
+    struct emission emission = {0};
+
+    for (size_t index = 0; index < merged.file_count; index++) {
+        add_with_headers(&emission, merged.files[index].name, &merged.files[index].text);
+    }
+    for (size_t index = 0; index < merged.runtime.count; index++) {
+        char *path =
+            string_format("%s/firmware/%s", spmkit_data_directory(), merged.runtime.items[index]);
+
+        add_runtime_file(&emission, path);
+        free(path);
+    }
+    for (size_t index = 0; index < optimizer->unit_count; index++) {
+        struct text text = {0};
+
+        if (edits_apply(&merged.edits, &optimizer->units[index].file, &text)) {
+            add_transformed(&emission, &optimizer->units[index].file, &text);
+        }
+        text_free(&text);
+    }
+    add_makefile(&emission, &merged);
+    write_files(&emission.output, folder);
+    text_free(&emission.sources);
+    text_free(&emission.replaced);
+    text_free(&emission.flags);
+    candidate_clear(&emission.output);
+    candidate_clear(&merged);
+}
