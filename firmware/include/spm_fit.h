@@ -25,7 +25,8 @@ static __inline__ int spm_fit_claim(volatile char *spm_flag)
     return spm_was_clear;
 }
 
-/* These serve spm_fit_start(). The buffer's ways are managed between loops, unless they are kept. */
+/* These serve spm_fit_start(). The buffer's ways are managed between loops, unless they are kept.
+ */
 void spm_fit_divide(__SIZE_TYPE__ data_bytes, __SIZE_TYPE__ buffer_bytes);
 void spm_fit_keep_buffer(void);
 

@@ -6,6 +6,7 @@ int run_command(int argc, char **argv);
 int compare_command(int argc, char **argv);
 int profile_command(int argc, char **argv);
 int sweep_command(int argc, char **argv);
+int optimize_command(int argc, char **argv);
 int export_command(int argc, char **argv);
 int upload_command(int argc, char **argv);
 

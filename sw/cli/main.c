@@ -19,6 +19,7 @@ static const struct command {
     {"compare", compare_command, "Run a program on caches and on each prefetch scheme"},
     {"profile", profile_command, "Run a program, and report its functions, globals and heap"},
     {"sweep", sweep_command, "Run programs on many configurations, and find the best"},
+    {"optimize", optimize_command, "Fit an unchanged C program to the scratchpad"},
     {"export", export_command, "Write a configuration as INI, C or SystemVerilog"},
     {"upload", upload_command, "Run a program on the FPGA board"},
     {NULL},

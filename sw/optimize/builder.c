@@ -207,7 +207,8 @@ static bool link_objects(const struct build *build, const char *elf, struct text
         strings_add(&arguments, "--script=%s/" PLAN_SCRIPT, build->folder);
     }
     for (size_t index = 0; index < invocation->words.count; index++) {
-        bool is_input = next < invocation->input_count && invocation->inputs[next].position == index;
+        bool is_input =
+            next < invocation->input_count && invocation->inputs[next].position == index;
         const char *object = is_input ? build->jobs[next++].object : NULL;
 
         strings_add(&arguments, "%s", object ? object : invocation->words.items[index]);
@@ -300,8 +301,8 @@ void builder_discard(char *elf)
 
 char *builder_cause(const struct text *messages)
 {
-    static const char *const signs[] = {"undefined reference", "multiple definition", "ld: ",
-                                        "error"};
+    static const char *const signs[] = {"undefined reference", "multiple definition",
+                                        "ld: ", "error"};
     const char *text = text_string(messages);
     const char *cause = NULL;
 

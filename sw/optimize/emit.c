@@ -88,7 +88,8 @@ static struct text follow_includes(struct emission *emission, const char *text, 
         const char *name = line + strlen(directive) + 1;
         int length = (int)strcspn(name, "\">\n");
         char *beside = string_format("%s/%.*s", home, length, name);
-        char *public = string_format("%s/firmware/include/%.*s", spmkit_data_directory(), length, name);
+        char *public =
+            string_format("%s/firmware/include/%.*s", spmkit_data_directory(), length, name);
         const char *path = access(beside, R_OK) == 0   ? beside
                            : access(public, R_OK) == 0 ? public
                                                        : NULL;
@@ -110,8 +111,8 @@ static void add_runtime_file(struct emission *emission, const char *path)
 {
     const char *base = basename(path);
     const char *suffix = strrchr(base, '.');
-    bool keeps_name = strncmp(base, "spm", 3) == 0 || !suffix || strlen(suffix) != 2 ||
-                      suffix[1] == 'h';
+    bool keeps_name =
+        strncmp(base, "spm", 3) == 0 || !suffix || strlen(suffix) != 2 || suffix[1] == 'h';
     char *name = string_format("%s%s", keeps_name ? "" : "spm_", base);
     struct text text = {0};
 
@@ -164,17 +165,18 @@ static void add_makefile(struct emission *emission, const struct candidate *merg
 {
     struct text *makefile = candidate_file(&emission->output, MAKEFILE);
 
-    text_add(makefile,
-             "# Include this file. Compile SPM_FIT_SOURCES in place of SPM_FIT_REPLACED, and all\n"
-             "# sources with SPM_FIT_CFLAGS. Link with SPM_FIT_LDFLAGS before your own -T, and call\n"
-             "# spm_fit_start() first in main.\n"
-             "SPM_FIT := $(patsubst %%/,%%,$(dir $(lastword $(MAKEFILE_LIST))))\n"
-             "SPM_FIT_REPLACED :=%s\n"
-             "SPM_FIT_SOURCES :=%s\n"
-             "SPM_FIT_CFLAGS := -I$(SPM_FIT)%s%s\n"
-             "SPM_FIT_LDFLAGS := -Wl,-T,$(SPM_FIT)/" PLAN_SCRIPT,
-             text_string(&emission->replaced), text_string(&emission->sources),
-             text_string(&emission->flags), merged->direct_sections.count ? " -fdata-sections" : "");
+    text_add(
+        makefile,
+        "# Include this file. Compile SPM_FIT_SOURCES in place of SPM_FIT_REPLACED, and all\n"
+        "# sources with SPM_FIT_CFLAGS. Link with SPM_FIT_LDFLAGS before your own -T, and call\n"
+        "# spm_fit_start() first in main.\n"
+        "SPM_FIT := $(patsubst %%/,%%,$(dir $(lastword $(MAKEFILE_LIST))))\n"
+        "SPM_FIT_REPLACED :=%s\n"
+        "SPM_FIT_SOURCES :=%s\n"
+        "SPM_FIT_CFLAGS := -I$(SPM_FIT)%s%s\n"
+        "SPM_FIT_LDFLAGS := -Wl,-T,$(SPM_FIT)/" PLAN_SCRIPT,
+        text_string(&emission->replaced), text_string(&emission->sources),
+        text_string(&emission->flags), merged->direct_sections.count ? " -fdata-sections" : "");
     for (size_t index = 0; index < merged->link_options.count; index++) {
         add_word(makefile, "", merged->link_options.items[index]);
     }

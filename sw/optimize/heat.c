@@ -58,8 +58,8 @@ static struct slot locate(struct heat_map *map, uint32_t pc)
         slot.file++;
     }
     if (slot.file == map->file_count) {
-        *APPEND(map->files, map->file_count) =
-            (struct file_heat){.name = string_format("%s", name), .real_path = realpath(name, NULL)};
+        *APPEND(map->files, map->file_count) = (struct file_heat){
+            .name = string_format("%s", name), .real_path = realpath(name, NULL)};
     }
 
     struct file_heat *file = &map->files[slot.file];

@@ -15,8 +15,8 @@ struct remark {
     } state;
     char *reason;          /* or NULL */
     uint64_t saved_cycles; /* when it was added; 0 if it came with others */
-    bool has_gained; /* on top of an earlier plan */
-    bool is_wrong; /* it did not build, or changed the results */
+    bool has_gained;       /* on top of an earlier plan */
+    bool is_wrong;         /* it did not build, or changed the results */
 };
 
 /* The cycles of all training runs, after a pass's change. */

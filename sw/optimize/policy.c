@@ -31,7 +31,8 @@ void policy_propose(struct optimizer *optimizer)
 {
     const struct subject *subject = optimizer_subject(optimizer);
 
-    if (!subject->forced && (double)subject->stall_cycles < 2 * LEAST_GAIN * (double)subject->cycles) {
+    if (!subject->forced &&
+        (double)subject->stall_cycles < 2 * LEAST_GAIN * (double)subject->cycles) {
         return;
     }
     for (size_t index = 0; index < sizeof settings / sizeof *settings; index++) {

@@ -23,7 +23,8 @@ static bool is_told(const struct optimizer *optimizer, size_t index)
 
     for (size_t other = 0; other < optimizer->remark_count; other++) {
         if (other != index && (other < index || is_applied(optimizer->remarks[other])) &&
-            candidates_are_alternatives(&remark->candidate, &optimizer->remarks[other]->candidate)) {
+            candidates_are_alternatives(&remark->candidate,
+                                        &optimizer->remarks[other]->candidate)) {
             return is_applied(remark) || remark->is_wrong;
         }
     }
@@ -97,7 +98,8 @@ static struct table run_table(const struct optimizer *optimizer)
         table_row(&table, *run->line ? run->line : "(no arguments)");
         table_cell(&table, format_count(run->totals.cycles).text);
         table_cell(&table, format_count(optimizer->run_cycles[index]).text);
-        table_cell(&table, format_ratio(ratio(run->totals.cycles, optimizer->run_cycles[index])).text);
+        table_cell(&table,
+                   format_ratio(ratio(run->totals.cycles, optimizer->run_cycles[index])).text);
     }
     return table;
 }
@@ -199,8 +201,8 @@ void optimize_save_html(const struct optimizer *optimizer, const char *path)
     for (size_t index = 0; index < optimizer->step_count; index++) {
         const struct step *step = &optimizer->steps[index];
 
-        plot_labelled_point(&plot, (double)index + 1, ratio(step->cycles, optimizer->subject.cycles),
-                            step->pass);
+        plot_labelled_point(&plot, (double)index + 1,
+                            ratio(step->cycles, optimizer->subject.cycles), step->pass);
     }
     page_plot(&page, &plot);
     add_remarks(optimizer, &remarks);

@@ -165,9 +165,9 @@ static void run_move(const struct optimizer *optimizer, struct move *move)
             move->failure = string_format("it changes the results: %s", difference.message);
             move->is_wrong = true;
         } else if (verdict == VERDICT_TOO_SLOW) {
-            move->failure = training->count == 1 ? string_format("it is slower")
-                                                 : string_format("it is slower on '%s'",
-                                                                 training->runs[run].line);
+            move->failure = training->count == 1
+                                ? string_format("it is slower")
+                                : string_format("it is slower on '%s'", training->runs[run].line);
         }
         move->cycles += *cycles;
     }
@@ -247,7 +247,8 @@ static double cost(const struct optimizer *optimizer, const struct move *move)
     double seconds = LINK_SECONDS;
 
     for (size_t run = 0; run < optimizer->training.count; run++) {
-        seconds += (double)optimizer->training.runs[run].totals.instructions / INSTRUCTIONS_A_SECOND;
+        seconds +=
+            (double)optimizer->training.runs[run].totals.instructions / INSTRUCTIONS_A_SECOND;
     }
     for (size_t index = 0; index < optimizer->unit_count; index++) {
         const struct user_file *file = &optimizer->units[index].file;
@@ -277,9 +278,10 @@ static void run_round(struct round *round)
     for (size_t index = 0; index < optimizer->remark_count; index++) {
         open += optimizer->remarks[index]->state == REMARK_OPEN;
     }
-    optimizer_tell(optimizer, "measuring: %zu builds done, %zu candidates left, %s so far",
-                   optimizer->build_count, open,
-                   format_ratio((double)optimizer->subject.cycles / (double)optimizer->cycles).text);
+    optimizer_tell(
+        optimizer, "measuring: %zu builds done, %zu candidates left, %s so far",
+        optimizer->build_count, open,
+        format_ratio((double)optimizer->subject.cycles / (double)optimizer->cycles).text);
     parallel_for(round->count, measure, round);
     stop_if_interrupted();
     for (size_t index = 0; index < round->count; index++) {
@@ -323,7 +325,8 @@ static void play(struct round *round)
         const char *failure = move->failure                        ? move->failure
                               : is_alone && is_beaten(round, move) ? "an alternative is faster"
                                                                    : NULL;
-        char *reason = string_format("%s%s", is_alone ? "" : "with others, ", failure ? failure : "");
+        char *reason =
+            string_format("%s%s", is_alone ? "" : "with others, ", failure ? failure : "");
 
         FOR_EACH_CANDIDATE (candidate, &move->added) {
             if (failure) {
@@ -423,7 +426,8 @@ static struct plan open_together(const struct optimizer *optimizer, const char *
         const struct candidate *candidate = &optimizer->remarks[index]->candidate;
 
         if (optimizer->remarks[index]->state == REMARK_OPEN && (!pass || candidate->pass == pass) &&
-            (!pass || !candidate->least_gain || !added.count) && fits(optimizer, &plan, candidate)) {
+            (!pass || !candidate->least_gain || !added.count) &&
+            fits(optimizer, &plan, candidate)) {
             plan_add(&plan, candidate);
             plan_add(&added, candidate);
         }

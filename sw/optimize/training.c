@@ -16,7 +16,7 @@ enum {
 };
 
 void training_init(struct training *training, const struct system_options *options,
-                   const char *name, const struct strings *lines)
+                   const char *name, const struct words *lines)
 {
     *training = (struct training){.options = options, .name = name};
     for (size_t index = 0; index < lines->count; index++) {

@@ -23,7 +23,7 @@ struct training {
 
 /* With no lines, there is one run with no arguments. */
 void training_init(struct training *training, const struct system_options *options,
-                   const char *name, const struct strings *lines);
+                   const char *name, const struct words *lines);
 void training_free(struct training *training);
 
 /* Runs the unchanged program, and gives up if it fails: by a trap, a limit, or unless `any_status`
