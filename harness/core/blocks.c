@@ -62,7 +62,7 @@ static unsigned fetch_op(const struct blocks *blocks, uint32_t pc, struct op *op
     uint32_t bits = (uint32_t)halves[1] << 16 | halves[0];
 
     *op = decode(bits, pc);
-    if (is_observed_jump(blocks->observers, op)) {
+    if (blocks->observers->on_hits == NULL && is_observed_jump(blocks->observers, op)) {
         op->kind = OP_OBSERVED_JUMP;
         op->immediate = bits;
     }
@@ -99,6 +99,26 @@ static struct op *decode_block(const struct blocks *blocks, struct op *first, ui
     }
 }
 
+static bool is_watched(const struct blocks *blocks, const struct op *op)
+{
+    return blocks->observers->on_hits != NULL &&
+           ((op->kind >= OP_LB && op->kind <= OP_SW) || is_observed_jump(blocks->observers, op));
+}
+
+static const void *handler_for(const struct blocks *blocks, const struct op *op, bool has_next)
+{
+    const struct handlers *handlers = blocks->handlers;
+
+    if (is_watched(blocks, op)) {
+        return handlers->watched[op->kind];
+    }
+
+    const void *pair =
+        has_next && !is_watched(blocks, op + 1) ? handlers->pair[op->kind][op[1].kind] : NULL;
+
+    return pair != NULL ? pair : handlers->single[op->kind];
+}
+
 static struct op *build_block(struct blocks *blocks, uint32_t pc)
 {
     if (blocks->used_ops + BLOCK_MOST_OPS > BLOCK_ARENA_OPS) {
@@ -112,14 +132,11 @@ static struct op *build_block(struct blocks *blocks, uint32_t pc)
     struct op *end = decode_block(blocks, first, pc);
 
     for (struct op *op = first; op < end; op++) {
+        op->handler = handler_for(blocks, op, op + 1 < end);
         if (op_is_branch(op) || op->kind == OP_JAL || op->kind == OP_CONTINUE) {
             *end = (struct op){.kind = OP_LINK, .pc = op->immediate, .source = op};
             op->target = end++;
         }
-
-        const void *pair = op + 1 < end ? blocks->handlers->pair[op->kind][op[1].kind] : NULL;
-
-        op->handler = pair != NULL ? pair : blocks->handlers->single[op->kind];
     }
     blocks->used_ops = (size_t)(end - blocks->arena);
     return first;

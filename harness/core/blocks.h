@@ -25,6 +25,7 @@ enum {
 struct handlers {
     const void *single[OP_KINDS];
     const void *pair[OP_KINDS][OP_KINDS]; /* runs an op and the next, or is NULL */
+    const void *watched[OP_KINDS];        /* for an access or a jump, while hits come in batches */
 };
 
 struct blocks {
@@ -52,6 +53,14 @@ void blocks_flush(struct blocks *blocks);
 
 /* The first op of the block at `pc`. Decoding a new one may flush the others. */
 struct op *blocks_find(struct blocks *blocks, uint32_t pc);
+
+/* The handler that runs this op alone, for an op that is no jump. */
+static inline const void *blocks_single_handler(const struct blocks *blocks, const struct op *op)
+{
+    const void *watched = blocks->observers->on_hits ? blocks->handlers->watched[op->kind] : NULL;
+
+    return watched != NULL ? watched : blocks->handlers->single[op->kind];
+}
 
 static inline struct op **blocks_bucket(struct blocks *blocks, uint32_t pc)
 {

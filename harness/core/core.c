@@ -57,7 +57,7 @@ static struct op *plant_stop(struct core *core, struct op *op, struct op saved[2
     }
     saved[0] = op[-1];
     saved[1] = op[0];
-    op[-1].handler = core->blocks.handlers->single[op[-1].kind];
+    op[-1].handler = blocks_single_handler(&core->blocks, op - 1);
     op->handler = core->blocks.handlers->single[OP_STOP];
     op->counts = counts;
     return op - 1;

@@ -18,6 +18,11 @@ struct stack_bounds {
     uint32_t top;
 };
 
+/* The threaded loop leaves this often at least, so that no field of a tally overflows. */
+enum {
+    SLICE_CYCLES = 16384
+};
+
 struct core {
     struct machine machine;
     uint32_t x[REGISTERS];
@@ -56,6 +61,9 @@ struct core {
 
     struct op indirect; /* the LINK of an indirect jump that missed its guess */
     struct blocks blocks;
+
+    size_t hit_count; /* not yet given to on_hits */
+    spmkit_hit hits[(SLICE_CYCLES + BLOCK_MOST_CYCLES) / CYCLES_HIT + 1];
 };
 
 static inline struct site core_site(const struct core *core)
@@ -67,6 +75,14 @@ static inline void core_retire(struct core *core, unsigned cycles)
 {
     core->cycle += cycles;
     core->instructions++;
+}
+
+static inline void core_report_hits(struct core *core)
+{
+    if (__builtin_expect(core->hit_count != 0, 0)) {
+        core->observers.on_hits(core->observers.context, core->hits, core->hit_count);
+        core->hit_count = 0;
+    }
 }
 
 /* core.c */
@@ -99,6 +115,9 @@ bool data_port_count_misses(struct core *core);
 /* system.c */
 
 void system_execute(struct core *core, const struct op *op);
+
+/* Tells the observers of a jal or jalr that has written its link. */
+void system_report_jump(struct core *core, const struct op *op, uint32_t target, uint64_t cycle);
 
 /* The op would take sp from the stack or its guard to `sp`, below the limit. Returns true if that
  * is harmless, and otherwise ends the run. */

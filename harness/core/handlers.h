@@ -119,6 +119,9 @@
 #define RUN_JALR                                                                                   \
     word = (RS1 + op->immediate) & ~1U;                                                            \
     COMPUTE(op->pc + op->size_bytes);                                                              \
+    ENTER_INDIRECT
+
+#define ENTER_INDIRECT                                                                             \
     guess = *blocks_bucket(&core->blocks, word);                                                   \
     if (RARELY(guess->pc != word)) {                                                               \
         goto wrong_guess;                                                                          \

@@ -22,32 +22,33 @@ static void breakpoint(struct core *core)
     core_retire(core, CYCLES_SIMPLE);
 }
 
+void system_report_jump(struct core *core, const struct op *op, uint32_t target, uint64_t cycle)
+{
+    const spmkit_observers *observers = &core->observers;
+    void (*observer)(void *, const spmkit_jump *) = observers->on_tail_call;
+
+    if (op->rd == REGISTER_RA || op->rd == REGISTER_T0) {
+        observer = observers->on_call;
+    } else if (op->kind == OP_JALR && (op->rs1 == REGISTER_RA || op->rs1 == REGISTER_T0)) {
+        observer = observers->on_return;
+    } else if (observer != NULL && !observers->starts_function(observers->context, target)) {
+        return;
+    }
+    core_report_hits(core);
+    if (observer != NULL) {
+        observer(observers->context, &(spmkit_jump){cycle, op->pc, target});
+    }
+}
+
 static void observed_jump(struct core *core, const struct op *observed)
 {
     struct op op = decode(observed->immediate, observed->pc);
-    const spmkit_observers *observers = &core->observers;
-    bool call = op.rd == REGISTER_RA || op.rd == REGISTER_T0;
-    bool returns = op.kind == OP_JALR && (op.rs1 == REGISTER_RA || op.rs1 == REGISTER_T0);
-    void (*observer)(void *, const spmkit_jump *) =
-        call ? observers->on_call : observers->on_return;
-    spmkit_jump jump = {
-        .pc = op.pc,
-        .target = op.kind == OP_JAL ? op.immediate : (core->x[op.rs1] + op.immediate) & ~1U,
-    };
+    uint32_t target = op.kind == OP_JAL ? op.immediate : (core->x[op.rs1] + op.immediate) & ~1U;
 
     core->x[op.rd] = op.pc + op.size_bytes;
     core_retire(core, CYCLES_JUMP);
-    core_jump(core, jump.target);
-    jump.cycle = core->cycle;
-    if (!call && !returns) {
-        bool tail = observers->on_tail_call != NULL &&
-                    observers->starts_function(observers->context, jump.target);
-
-        observer = tail ? observers->on_tail_call : NULL;
-    }
-    if (observer != NULL) {
-        observer(observers->context, &jump);
-    }
+    core_jump(core, target);
+    system_report_jump(core, &op, target, core->cycle);
 }
 
 void system_execute(struct core *core, const struct op *op)

@@ -16,11 +16,6 @@
 #pragma GCC optimize("no-crossjumping", "no-gcse", "no-tree-tail-merge", "no-tree-slp-vectorize")
 #endif
 
-/* The loop leaves this often at least, so that no field of a tally overflows. */
-enum {
-    SLICE_CYCLES = 16384
-};
-
 /* Both are counted from the cycle at which the core's counts were last exact. */
 struct window {
     tally horizon;
@@ -36,7 +31,8 @@ static inline tally span(uint64_t from_cycle, uint64_t to_cycle, uint64_t most_c
 
 static inline struct window open_window(const struct core *core)
 {
-    uint64_t horizon_cycle = core->observers.on_access ? 0 : core->engine->lookaside.horizon_cycle;
+    bool one_by_one = core->observers.on_access != NULL && core->observers.on_hits == NULL;
+    uint64_t horizon_cycle = one_by_one ? 0 : core->engine->lookaside.horizon_cycle;
 
     return (struct window){
         .horizon = span(core->cycle, horizon_cycle, SLICE_CYCLES + BLOCK_MOST_CYCLES),
@@ -51,6 +47,7 @@ static inline void settle(struct core *core, const struct op *op, tally counts)
     core->instructions += (uint16_t)(counts >> 32);
     core->engine->lookaside.loads += (uint16_t)(counts >> 16);
     core->engine->lookaside.stores += (uint16_t)counts;
+    core_report_hits(core);
 }
 
 static inline bool call_marker(struct core *core, const struct op *op)
@@ -77,10 +74,20 @@ static inline bool call_marker(struct core *core, const struct op *op)
     X(first, MUL) X(first, LW) X(first, LBU) X(first, SW) X(first, BEQ) X(first, BNE) \
     X(first, BLT) X(first, BGE) X(first, BLTU) X(first, BGEU) X(first, JAL) X(first, JALR)
 
+#define EACH_ACCESS(X) X(LB) X(LH) X(LW) X(LBU) X(LHU) X(SB) X(SH) X(SW)
+
+#define WATCHED_HANDLER(name) watched_##name: RUN_##name; NOTE_HIT(OP_##name >= OP_SB); NEXT();
 #define SINGLE_HANDLER(name) name: RUN_##name; NEXT();
 #define PAIR_HANDLER(first, second) first##_##second: RUN_##first; op++; RUN_##second; NEXT();
 // clang-format on
 
+#define NOTE_HIT(write)                                                                            \
+    core->hits[core->hit_count++] = (spmkit_hit)                                                   \
+    {                                                                                              \
+        op->pc + (write), word                                                                     \
+    }
+#define JUMP_CYCLE (core->cycle + tally_cycles(window.horizon - slack + op->counts))
+#define WATCHED_LABEL(name) [OP_##name] = &&watched_##name,
 #define PAIR_HANDLERS(first) EACH_SECOND(PAIR_HANDLER, first)
 #define PAIR_LABEL(first, second) [OP_##first][OP_##second] = &&first##_##second,
 #define PAIR_LABELS(first) EACH_SECOND(PAIR_LABEL, first)
@@ -110,6 +117,7 @@ const struct op *threaded_run(struct core *core, const struct op *op)
 #include "harness/core/ops.def"
             },
         .pair = {EACH_FIRST(PAIR_LABELS)},
+        .watched = {EACH_ACCESS(WATCHED_LABEL) WATCHED_LABEL(JAL) WATCHED_LABEL(JALR)},
     };
 
     if (op == NULL) {
@@ -137,6 +145,18 @@ const struct op *threaded_run(struct core *core, const struct op *op)
 #include "harness/core/ops.def"
 
     EACH_FIRST(PAIR_HANDLERS)
+    EACH_ACCESS(WATCHED_HANDLER)
+
+watched_JAL:
+    COMPUTE(op->pc + op->size_bytes);
+    system_report_jump(core, op, op->target->pc, JUMP_CYCLE);
+    RUN_CONTINUE;
+
+watched_JALR:
+    word = (RS1 + op->immediate) & ~1U;
+    COMPUTE(op->pc + op->size_bytes);
+    system_report_jump(core, op, word, JUMP_CYCLE);
+    ENTER_INDIRECT;
 
 wrong_guess:
     core->indirect.pc = word;

@@ -181,6 +181,12 @@ typedef struct spmkit_jump {
     uint32_t target;
 } spmkit_jump;
 
+/* An access with no stall. Bit 0 of its pc is set for a store. */
+typedef struct spmkit_hit {
+    uint32_t pc_and_write;
+    uint32_t address;
+} spmkit_hit;
+
 typedef struct spmkit_observers {
     void (*on_access)(void *context, const spmkit_access *access);
     void (*on_call)(void *context, const spmkit_jump *jump);
@@ -195,6 +201,10 @@ typedef struct spmkit_observers {
     /* Entering a handler, and mret. */
     void (*on_trap)(void *context, const spmkit_jump *jump);
     void (*on_trap_return)(void *context, const spmkit_jump *jump);
+
+    /* For speed. Most hits then come here in batches, and not to on_access, still in order with all
+     * other events. A jump's cycle may be one early, and statistics lag during its observer. */
+    void (*on_hits)(void *context, const spmkit_hit *hits, size_t count);
 } spmkit_observers;
 
 /* Replaces the observers, at any stop. NULL removes them. */

@@ -53,6 +53,7 @@ int profile_command(int argc, char **argv)
     const struct flag flags[] = {
         {"html", "FILE", "also write the results as a page with plots", &order.html_path, 0},
         {"callgrind", "FILE", "also write them for KCachegrind", &order.callgrind_path, 0},
+        {"objects", "FILE", "list every heap object as CSV", &order.objects_path, 0},
         {"allocator", "NAMES", "the program's own allocator, as in pvPortMalloc,vPortFree",
          &order.allocators, 0},
         {NULL},
@@ -87,6 +88,10 @@ int profile_command(int argc, char **argv)
     trial.options.host.input = stdin;
     trial.options.host.output = progress_stream(stdout);
     trial.options.host.errors = progress_stream(stderr);
+    FILE *objects = order.objects_path ? fopen(order.objects_path, "w") : NULL;
+    if (objects) {
+        profile_list_objects(profile, objects);
+    }
     interrupt_catch();
     progress_begin(1);
     profile_run(profile, &trial);

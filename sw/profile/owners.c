@@ -7,6 +7,9 @@
 enum {
     /* An access this far above sp is to the stack, wherever that is. */
     NEAR_SP_BYTES = 2048,
+
+    /* Hits come in batches, by when a function may have given up its frame. */
+    LEAF_FRAME_BYTES = 256,
     MOST_STACK_BYTES = 64 << 20
 };
 
@@ -47,11 +50,15 @@ void owners_free(struct owners *owners)
 
 uint32_t owners_claim_stack(struct owners *owners, uint32_t address, uint32_t sp)
 {
-    uint32_t stack_bytes = owners->stack_top - sp;
-    bool in_first_stack = stack_bytes < MOST_STACK_BYTES && address - sp < stack_bytes &&
-                          shadow_owner(&owners->shadow, sp) < FIRST_GLOBAL;
+    uint32_t depth = owners->stack_top - sp;
 
-    if (!in_first_stack && address - sp >= NEAR_SP_BYTES) {
+    if (depth > owners->stack_depth && depth < MOST_STACK_BYTES &&
+        owners->stack_top - address - 1 < depth &&
+        shadow_owner(&owners->shadow, sp) < FIRST_GLOBAL) {
+        owners->stack_depth = depth;
+    }
+    if (owners->stack_top - address > owners->stack_depth + LEAF_FRAME_BYTES &&
+        address - (sp - LEAF_FRAME_BYTES) >= NEAR_SP_BYTES) {
         return 0;
     }
 

@@ -46,7 +46,7 @@ struct owners {
     struct costs *costs; /* of each owner */
     size_t count;
     struct shadow shadow;
-    uint32_t stack_top;
+    uint32_t stack_top, stack_depth;
 
     uint32_t first_object;
     struct heap_object *objects; /* from `first_object` on */

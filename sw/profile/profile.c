@@ -44,40 +44,43 @@ static uint32_t stack_pointer(const struct profile *profile)
     return spmkit_register(profile->simulation, REGISTER_SP);
 }
 
-static inline void count(struct costs *costs, const spmkit_access *access, bool stalled)
+static inline struct costs *owner_costs(struct profile *profile, uint32_t address)
 {
-    costs->accesses[access->write]++;
-    if (stalled) {
-        costs->misses += access->missed;
-        costs->stall_cycles += access->stall_cycles;
+    uint32_t owner = shadow_owner(&profile->owners.shadow, address);
+
+    if (__builtin_expect(owner == 0, 0)) {
+        owner = owners_claim_stack(&profile->owners, address, stack_pointer(profile));
     }
+    return &profile->owners.costs[owner];
 }
 
-__attribute__((noinline)) static void count_any_access(struct profile *profile,
-                                                       const spmkit_access *access, uint32_t owner)
-{
-    if (owner == 0) {
-        owner = owners_claim_stack(&profile->owners, access->address, stack_pointer(profile));
-    }
-    count(&page_of(profile, access->pc)->costs[slot_of(access->pc)], access, true);
-    count(&profile->owners.costs[owner], access, true);
-    count(&profile->calls.task.spent.costs, access, true);
-}
-
-/* The usual case calls nothing, and so saves no registers. */
 static void on_access(void *context, const spmkit_access *access)
 {
     struct profile *profile = context;
-    struct code_page *page = profile->code_pages[access->pc >> CODE_PAGE_BITS];
-    uint32_t owner = shadow_owner(&profile->owners.shadow, access->address);
+    struct costs *all[] = {&page_of(profile, access->pc)->costs[slot_of(access->pc)],
+                           owner_costs(profile, access->address), &profile->calls.task.spent.costs};
 
-    if (!page || owner == 0 || access->stall_cycles != 0) {
-        count_any_access(profile, access, owner);
-        return;
+    for (size_t index = 0; index < sizeof all / sizeof *all; index++) {
+        all[index]->accesses[access->write]++;
+        all[index]->misses += access->missed;
+        all[index]->stall_cycles += access->stall_cycles;
     }
-    count(&page->costs[slot_of(access->pc)], access, false);
-    count(&profile->owners.costs[owner], access, false);
-    count(&profile->calls.task.spent.costs, access, false);
+}
+
+static void on_hits(void *context, const spmkit_hit *hits, size_t count)
+{
+    struct profile *profile = context;
+    uint64_t stores = 0;
+
+    for (size_t index = 0; index < count; index++) {
+        uint32_t pc = hits[index].pc_and_write;
+
+        page_of(profile, pc)->costs[slot_of(pc)].accesses[pc % 2]++;
+        owner_costs(profile, hits[index].address)->accesses[pc % 2]++;
+        stores += pc % 2;
+    }
+    profile->calls.task.spent.costs.accesses[0] += count - stores;
+    profile->calls.task.spent.costs.accesses[1] += stores;
 }
 
 static void begin_request(struct profile *profile, const struct allocator *allocator, uint32_t sp,
@@ -240,6 +243,7 @@ static bool attach(void *context, spmkit *simulation, spmkit_error *error)
     struct profile *profile = context;
     const spmkit_observers observers = {
         .on_access = on_access,
+        .on_hits = on_hits,
         .on_call = on_call,
         .on_return = on_return,
         .on_marker = profile->on_marker,
