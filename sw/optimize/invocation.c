@@ -47,7 +47,7 @@ static const char *read_word(const char *line, const char *at, struct text *word
     return at;
 }
 
-void split_words(const char *line, struct strings *words, char **redirected)
+void split_as_shell(const char *line, struct strings *words, char **redirected)
 {
     bool is_input = false;
 
@@ -89,7 +89,7 @@ static void expand_files(const struct strings *arguments, struct strings *expand
             give_up("cannot read %s: %s", argument + 1,
                     depth == MOST_NESTED_FILES ? "it includes itself" : strerror(errno));
         }
-        split_words(text_string(&text), &words, NULL);
+        split_as_shell(text_string(&text), &words, NULL);
         expand_files(&words, expanded, depth + 1);
         strings_free(&words);
         text_free(&text);

@@ -29,6 +29,6 @@ bool input_is_c(const struct input *input);
 
 /* Splits a line as a shell would, with quotes and backslashes but no expansion. Unless `redirected`
  * is NULL, it receives the word after a `<`. Gives up on an open quote. */
-void split_words(const char *line, struct strings *words, char **redirected);
+void split_as_shell(const char *line, struct strings *words, char **redirected);
 
 #endif

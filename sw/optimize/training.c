@@ -23,7 +23,7 @@ void training_init(struct training *training, const struct system_options *optio
         struct training_run *run = APPEND(training->runs, training->count);
 
         run->line = lines->items[index];
-        split_words(run->line, &run->arguments, &run->input_path);
+        split_as_shell(run->line, &run->arguments, &run->input_path);
     }
     if (!lines->count || options->arguments.count) {
         struct training_run *run = APPEND(training->runs, training->count);
