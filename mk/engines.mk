@@ -8,7 +8,7 @@ ENGINES_STAMP := $(ENGINES)/sources
 ENGINE_PRESETS := cache a1 default
 ENGINE_SOURCES += $(call find,rtl,%.sv %.f %.def %.h) $(call find,harness/verilated mk/engines,%) \
 	$(wildcard harness/memory/*.h harness/engine/*.h model/access.h model/lookaside.h) \
-	$(wildcard harness/config/boot.h harness/config/keys.def)
+	$(wildcard harness/config/boot.h harness/config/keys.def harness/include/spmkit_bus.h)
 
 $(ENGINES_STAMP): $(ENGINE_SOURCES)
 	@rm -rf $(@D) && mkdir -p $(@D) && touch $@

@@ -6,6 +6,10 @@
 #include <stdint.h>
 #include <string.h>
 
+enum {
+    PATIENCE_STEPS = 1 << 14 /* of a long wait, between two looks at whether the user gave up */
+};
+
 struct access {
     uint64_t cycle;      /* in which `req` rises: later than the previous response */
     uint32_t address;    /* of the word; a core splits a misaligned access in two */

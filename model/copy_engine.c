@@ -123,13 +123,24 @@ static uint32_t finished(const struct copy_engine *engine, uint64_t cycle)
     return engine->finishes.count - timeline_under_way(&engine->finishes, cycle);
 }
 
+/* A copy can last for hours, so the user may end the wait with an error. */
+static void stall(struct subsystem *spm, struct register_access *access, uint64_t known_cycle)
+{
+    struct copy_engine *engine = &spm->copy_engine;
+
+    subsystem_stall(spm, access, known_cycle);
+    if (++access->stalls % PATIENCE_STEPS == 0 && engine->gives_up != NULL) {
+        access->error = engine->gives_up(engine->context, access->cycle);
+    }
+}
+
 void copy_engine_wait(struct subsystem *spm, struct register_access *access, uint32_t ticket)
 {
     const struct copy_engine *engine = &spm->copy_engine;
 
-    while (finished(engine, access->cycle) != engine->started &&
+    while (!access->error && finished(engine, access->cycle) != engine->started &&
            (int32_t)(finished(engine, access->cycle) - ticket) < 0) {
-        subsystem_stall(spm, access, timeline_next(&engine->finishes, access->cycle));
+        stall(spm, access, timeline_next(&engine->finishes, access->cycle));
     }
 }
 
@@ -159,7 +170,10 @@ void copy_engine_write(struct subsystem *spm, struct register_access *access)
         copy_engine_wait(spm, access, access->data);
     } else if (access->offset == SPM_REG_DMA_START) {
         while (engine->started - engine->taken == engine->depth) {
-            subsystem_stall(spm, access, NEVER);
+            stall(spm, access, NEVER);
+            if (access->error) {
+                return;
+            }
         }
         engine->registers.queued_cycle = access->cycle + 1;
         engine->queue[engine->started++ % MOST_QUEUED_COPIES] = engine->registers;

@@ -46,6 +46,10 @@ struct copy_engine {
     struct copy registers;
     struct copy queue[MOST_QUEUED_COPIES];
     struct timeline finishes;
+
+    /* Asked now and then in a long wait, which ends with an error if it says so. May be NULL. */
+    bool (*gives_up)(void *context, uint64_t cycle);
+    void *context;
 };
 
 void copy_engine_start(struct copy_engine *engine, uint32_t depth);

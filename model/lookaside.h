@@ -7,7 +7,7 @@
 #ifndef MODEL_LOOKASIDE_H
 #define MODEL_LOOKASIDE_H
 
-#include <stdint.h>
+#include "model/access.h"
 
 /* No granule starts here, and no address masked for a comparison equals it. */
 #define LOOKASIDE_EMPTY UINT32_MAX
@@ -34,6 +34,24 @@ struct lookaside {
 static inline struct lookaside_entry *lookaside_entry(struct lookaside *lookaside, uint32_t address)
 {
     return &lookaside->entries[(address >> lookaside->granule_bits) % LOOKASIDE_ENTRIES];
+}
+
+/* False, with nothing changed, if no entry holds for the access. */
+static inline bool lookaside_serve(struct lookaside *lookaside, const struct access *access,
+                                   struct response *response)
+{
+    const struct lookaside_entry *entry = lookaside_entry(lookaside, access->address);
+    uint32_t granule = access->address >> lookaside->granule_bits << lookaside->granule_bits;
+
+    if (granule != (access->write ? entry->store_granule : entry->load_granule) ||
+        access->cycle >= lookaside->horizon_cycle) {
+        return false;
+    }
+    *(access->write ? &lookaside->stores : &lookaside->loads) += 1;
+    response->cycle = access->cycle + 1;
+    response->data = access_perform(access, (uint8_t *)(entry->host_offset + access->address));
+    response->error = false;
+    return true;
 }
 
 static inline void lookaside_drop(struct lookaside *lookaside, uint32_t address)

@@ -109,6 +109,8 @@ void maintenance_write(struct subsystem *spm, struct register_access *access)
         access->error = access->data >= spm->geometry.ways;
         if (!access->error) {
             copy_engine_wait(spm, access, spm->copy_engine.started);
+        }
+        if (!access->error) {
             work(spm, access);
         }
         break;

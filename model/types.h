@@ -64,6 +64,7 @@ struct register_access {
     uint64_t cycle; /* of the response */
     uint32_t offset;
     uint32_t data;
+    uint32_t stalls; /* steps that it has waited for copies */
     bool error;
 };
 

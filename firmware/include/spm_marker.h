@@ -9,7 +9,9 @@ enum spm_marker {
     SPM_MARKER_TRAINING_BEGIN = 3,
     SPM_MARKER_TRAINING_END = 4,
     SPM_MARKER_PREFETCH_BEGIN = 5,
-    SPM_MARKER_PREFETCH_END = 6
+    SPM_MARKER_PREFETCH_END = 6,
+    SPM_MARKER_WAVE_BEGIN = 7, /* for `spmkit run --wave-marker wave` */
+    SPM_MARKER_WAVE_END = 8
 };
 
 #ifdef __riscv

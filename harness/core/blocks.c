@@ -69,13 +69,18 @@ static unsigned fetch_op(const struct blocks *blocks, uint32_t pc, struct op *op
     return instruction_bytes(bits);
 }
 
+static bool breaks(const struct blocks *blocks, uint32_t pc)
+{
+    return blocks->breaks != NULL && blocks->breaks(blocks->context, pc);
+}
+
 /* Returns the op after the last. */
 static struct op *decode_block(const struct blocks *blocks, struct op *first, uint32_t pc)
 {
     tally counts = 0;
 
     for (struct op *op = first;; op++) {
-        if (tally_cycles(counts) >= BLOCK_MOST_CYCLES) {
+        if (tally_cycles(counts) >= BLOCK_MOST_CYCLES || (op != first && breaks(blocks, pc))) {
             *op = (struct op){.kind = OP_CONTINUE, .pc = pc, .immediate = pc, .counts = counts};
             return op + 1;
         }
@@ -137,6 +142,9 @@ static struct op *build_block(struct blocks *blocks, uint32_t pc)
             *end = (struct op){.kind = OP_LINK, .pc = op->immediate, .source = op};
             op->target = end++;
         }
+    }
+    if (breaks(blocks, pc)) {
+        first->handler = blocks->handlers->single[OP_LINK];
     }
     blocks->used_ops = (size_t)(end - blocks->arena);
     return first;

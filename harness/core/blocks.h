@@ -34,6 +34,9 @@ struct blocks {
 
     /* Reads half a word of code. False for a fault. */
     bool (*fetch)(void *context, uint32_t address, uint16_t *half);
+
+    /* Whether the threaded loop must be left before the instruction at `pc`. May be NULL. */
+    bool (*breaks)(void *context, uint32_t pc);
     void *context;
 
     size_t used_ops;
@@ -65,6 +68,12 @@ static inline const void *blocks_single_handler(const struct blocks *blocks, con
 static inline struct op **blocks_bucket(struct blocks *blocks, uint32_t pc)
 {
     return &blocks->buckets[pc / 2 % BLOCK_BUCKETS];
+}
+
+/* Such a block leaves the threaded loop as soon as it is entered. */
+static inline bool block_breaks(const struct blocks *blocks, const struct op *first)
+{
+    return first->handler == blocks->handlers->single[OP_LINK];
 }
 
 /* What a jump to this block costs beyond the jump itself. */

@@ -2,6 +2,7 @@
  * core as a machine. */
 #include "harness/core/core.h"
 
+#include "harness/engine/external.h"
 #include "harness/error.h"
 
 #include <stdlib.h>
@@ -63,9 +64,8 @@ static struct op *plant_stop(struct core *core, struct op *op, struct op saved[2
     return op - 1;
 }
 
-static void run_blocks(struct core *core)
+void core_run_blocks(struct core *core, struct op *block)
 {
-    struct op *block = blocks_find(&core->blocks, core->pc);
     uint64_t flushes = core->blocks.flushes;
     struct op saved[2];
     struct op *stop = plant_stop(core, block, saved);
@@ -95,14 +95,28 @@ static void follow_host_stack(struct core *core)
     }
 }
 
+/* The runtime's handler has only reported the trap, so the core goes back to where it happened. */
+static void return_to_unhandled_trap(struct core *core)
+{
+    if (core->host_status->state == HOST_TRAPPED && core->latest_trap_instructions != UINT64_MAX &&
+        core->host_status->trap.pc == core->latest_trap.site.pc) {
+        core->pc = core->latest_trap.site.pc;
+        memcpy(core->x, core->latest_trap_x, sizeof core->x);
+    }
+}
+
 static spmkit_stop run(struct machine *machine, uint64_t until_cycle, spmkit_error *message)
 {
     struct core *core = core_of(machine);
 
+    core->stop = SPMKIT_PAUSED;
     while (core->stop == SPMKIT_PAUSED && core->host_status->state == HOST_RUNNING &&
            core->cycle < until_cycle && !core->engine->failed) {
         uint64_t interrupt_cycle = trap_interrupt_cycle(core);
 
+        if (core->options.window != NULL) {
+            debug_follow_wave(core);
+        }
         if (core->asleep) {
             idle_sleep(core, until_cycle);
         } else if (core->cycle >= interrupt_cycle) {
@@ -113,15 +127,27 @@ static spmkit_stop run(struct machine *machine, uint64_t until_cycle, spmkit_err
             core->deadline_cycle =
                 earlier(until_cycle, earlier(interrupt_cycle, core->idle.look_cycle));
             follow_host_stack(core);
-            run_blocks(core);
+            if (core->debug.active) {
+                debug_run(core);
+            } else {
+                core_run_blocks(core, blocks_find(&core->blocks, core->pc));
+            }
         }
     }
     core->engine->ops->advance(core->engine, core->cycle);
     if (core->engine->failed && core->stop != SPMKIT_FAILED) {
         core_stop(core, SPMKIT_FAILED, core->engine->failure.message);
     }
-    *message = core->message;
+    return_to_unhandled_trap(core);
+    if (core->stop != SPMKIT_PAUSED && core->stop != SPMKIT_BREAKPOINT) {
+        *message = core->message;
+    }
     return core->stop;
+}
+
+static uint64_t cycle(const struct machine *machine)
+{
+    return ((const struct core *)machine)->cycle;
 }
 
 static void totals(struct machine *machine, spmkit_totals *totals)
@@ -171,6 +197,8 @@ static void forget_code(struct machine *machine)
 {
     struct core *core = core_of(machine);
 
+    core->idle.effects++;
+
     /* An entry may rest on a promise about the next instruction. */
     lookaside_drop_all(&core->engine->lookaside);
     blocks_flush(&core->blocks);
@@ -180,7 +208,55 @@ static uint32_t read_register(const struct machine *machine, unsigned number)
 {
     const struct core *core = (const struct core *)machine;
 
-    return number == SPMKIT_PC ? core->pc : core->x[number];
+    if (number >= SPMKIT_CSR) {
+        return csr_peek(core, number - SPMKIT_CSR);
+    }
+    if (number >= SPMKIT_PC) {
+        return number == SPMKIT_PC ? core->pc : 0;
+    }
+    return core->x[number];
+}
+
+static bool write_register(struct machine *machine, unsigned number, uint32_t value)
+{
+    struct core *core = core_of(machine);
+
+    if (number > SPMKIT_PC) {
+        return number >= SPMKIT_CSR && csr_poke(core, number - SPMKIT_CSR, value);
+    }
+    if (number != SPMKIT_PC) {
+        core->x[number != 0 ? number : REGISTER_SINK] = value;
+    } else if (core->pc != value) {
+        core->pc = value & ~1U;
+        core->asleep = false;
+        core->debug.passed = 0;
+    }
+    return true;
+}
+
+static bool add_breakpoint(struct machine *machine, spmkit_breakpoint breakpoint)
+{
+    return debug_add(core_of(machine), breakpoint);
+}
+
+static bool remove_breakpoint(struct machine *machine, spmkit_breakpoint breakpoint)
+{
+    return debug_remove(core_of(machine), breakpoint);
+}
+
+static void clear_breakpoints(struct machine *machine)
+{
+    core_of(machine)->debug.count = 0;
+    debug_update(core_of(machine));
+}
+
+static void wake(struct machine *machine)
+{
+    struct core *core = core_of(machine);
+
+    if (core->asleep && trap_wake_cycle(core) != TIMER_NEVER) {
+        idle_sleep(core, TIMER_NEVER);
+    }
 }
 
 static void observe(struct machine *machine, const spmkit_observers *observers)
@@ -189,7 +265,7 @@ static void observe(struct machine *machine, const spmkit_observers *observers)
 
     core->observers = *observers;
     data_port_count_misses(core);
-    blocks_flush(&core->blocks);
+    debug_update(core);
 }
 
 static void destroy(struct machine *machine)
@@ -200,8 +276,17 @@ static void destroy(struct machine *machine)
     free(core);
 }
 
+static const struct debug_ops core_debug_ops = {
+    .write_register = write_register,
+    .add_breakpoint = add_breakpoint,
+    .remove_breakpoint = remove_breakpoint,
+    .clear_breakpoints = clear_breakpoints,
+    .wake = wake,
+};
+
 static const struct machine_ops core_ops = {
     .run = run,
+    .cycle = cycle,
     .totals = totals,
     .peek = peek,
     .poke = poke,
@@ -209,6 +294,7 @@ static const struct machine_ops core_ops = {
     .forget_code = forget_code,
     .observe = observe,
     .destroy = destroy,
+    .debug = &core_debug_ops,
 };
 
 /* picolibc's own link script lets the stack grow down through the heap, as far as the data. The
@@ -246,12 +332,15 @@ struct machine *core_machine_create(const struct machine_options *options, spmki
         return NULL;
     }
     core->options = *options;
-    core->engine = engine_create(options->engine_name, &core->options.engine, error);
+    core->engine = options->subsystem != NULL
+                       ? external_engine_create(options->subsystem, error)
+                       : engine_create(options->engine_name, &core->options.engine, error);
     if (core->engine == NULL) {
         free(core);
         return NULL;
     }
     core->machine.ops = &core_ops;
+    core->machine.engine = core->engine;
     core->devices = options->devices;
     core->host_status = host_status(options->host);
     core->pc = program_entry(options->program);
@@ -261,6 +350,7 @@ struct machine *core_machine_create(const struct machine_options *options, spmki
     core->blocks.observers = &core->observers;
     threaded_init(core);
     blocks_init(&core->blocks);
+    debug_update(core);
     find_picolibc_stack(core);
     find_tohost(core);
     return &core->machine;

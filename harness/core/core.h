@@ -8,6 +8,7 @@
 
 #include "harness/core/blocks.h"
 #include "harness/core/csr.h"
+#include "harness/core/debug.h"
 #include "harness/core/idle.h"
 #include "harness/simulation/machine.h"
 
@@ -52,6 +53,7 @@ struct core {
     struct csrs csrs;
     struct trap latest_trap;
     uint64_t latest_trap_instructions; /* the count when it was taken */
+    uint32_t latest_trap_x[REGISTERS]; /* and the registers */
     struct idle_watch idle;
 
     struct machine_options options;
@@ -60,6 +62,7 @@ struct core {
     spmkit_error message;
 
     struct op indirect; /* the LINK of an indirect jump that missed its guess */
+    struct debug debug;
     struct blocks blocks;
 
     size_t hit_count; /* not yet given to on_hits */
@@ -92,6 +95,9 @@ void core_stop(struct core *core, spmkit_stop stop, const char *what);
 
 /* Continues at `target`, and returns its block. Any other op may be gone afterwards. */
 struct op *core_jump(struct core *core, uint32_t target);
+
+/* Runs from the block at `pc`, up to `deadline_cycle` at most. */
+void core_run_blocks(struct core *core, struct op *block);
 
 bool core_peek(struct core *core, uint32_t address, void *bytes, size_t count);
 

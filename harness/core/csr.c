@@ -1,25 +1,6 @@
 #include "harness/core/core.h"
 #include "harness/core/decode.h"
 
-enum csr {
-    CSR_MSTATUS = 0x300,
-    CSR_MISA = 0x301,
-    CSR_MIE = 0x304,
-    CSR_MTVEC = 0x305,
-    CSR_MCOUNTINHIBIT = 0x320,
-    CSR_MSCRATCH = 0x340,
-    CSR_MEPC = 0x341,
-    CSR_MCAUSE = 0x342,
-    CSR_MTVAL = 0x343,
-    CSR_MIP = 0x344,
-    CSR_MCYCLE = 0xb00,
-    CSR_MINSTRET = 0xb02,
-    CSR_CYCLE = 0xc00,
-    CSR_TIME = 0xc01,
-    CSR_INSTRET = 0xc02,
-    CSR_HIGH = 0x080 /* added to a counter's number for its upper half */
-};
-
 enum {
     MSTATUS_MPP_MACHINE = 3 << 11,
     MISA_RV32IMAC = 0x40001105,
@@ -180,6 +161,34 @@ static void write_register(struct core *core, uint32_t number, uint32_t value)
     } else if (low_half == CSR_MINSTRET) {
         counter_write(&csrs->minstret, number, value, core->instructions);
     }
+}
+
+uint32_t csr_peek(const struct core *core, uint32_t number)
+{
+    uint32_t low_half = number & ~(uint32_t)CSR_HIGH;
+    unsigned shift = number & CSR_HIGH ? 32 : 0;
+    uint32_t value = 0;
+
+    /* The program's own readings of the clocks go through the host, which may record them. */
+    if (low_half == CSR_MCYCLE || low_half == CSR_CYCLE) {
+        return (uint32_t)(counter_value(&core->csrs.mcycle, core->cycle) >> shift);
+    }
+    if (low_half == CSR_TIME) {
+        return (uint32_t)(timer_time(&core->devices->timer, core->cycle) >> shift);
+    }
+    read_register((struct core *)core, number, &value);
+    return value;
+}
+
+bool csr_poke(struct core *core, uint32_t number, uint32_t value)
+{
+    uint32_t writable;
+
+    if (plain_register(&core->csrs, number, &writable) == NULL) {
+        return false;
+    }
+    write_register(core, number, value);
+    return true;
 }
 
 bool csr_execute(struct core *core, const struct op *op)

@@ -206,13 +206,10 @@ static inline uint8_t away_cycles(const struct op *next)
 
 static inline struct transfer transfer_of(const struct core *core, const struct op *op)
 {
-    static const uint8_t sizes[OP_KINDS] = {[OP_LB] = 1,  [OP_LH] = 2, [OP_LW] = 4, [OP_LBU] = 1,
-                                            [OP_LHU] = 2, [OP_SB] = 1, [OP_SH] = 2, [OP_SW] = 4};
-
     return (struct transfer){
         .address = core->x[op->rs1] + op->immediate,
         .away_cycles = away_cycles(op + 1),
-        .size_bytes = sizes[op->kind],
+        .size_bytes = op_access_bytes(op),
     };
 }
 

@@ -42,7 +42,11 @@ static uint64_t activity(struct core *core)
     spmkit_totals totals;
 
     core->machine.ops->totals(&core->machine, &totals);
-    return core->idle.effects + totals.counters[SPM_COUNTER_STORES] +
+
+    /* Behind the user's own subsystem, any load may find that someone else has written. */
+    uint64_t loads = core->options.subsystem != NULL ? totals.counters[SPM_COUNTER_LOADS] : 0;
+
+    return core->idle.effects + loads + totals.counters[SPM_COUNTER_STORES] +
            totals.counters[SPM_COUNTER_COPY_BYTES];
 }
 

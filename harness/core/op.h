@@ -71,6 +71,15 @@ static inline bool op_is_system(const struct op *op)
     return op->kind >= OP_ATOMIC;
 }
 
+/* What a plain load or store moves, or 0 for any other op. */
+static inline unsigned op_access_bytes(const struct op *op)
+{
+    static const uint8_t sizes[OP_KINDS] = {[OP_LB] = 1,  [OP_LH] = 2, [OP_LW] = 4, [OP_LBU] = 1,
+                                            [OP_LHU] = 2, [OP_SB] = 1, [OP_SH] = 2, [OP_SW] = 4};
+
+    return sizes[op->kind];
+}
+
 /* What an op adds to the counts if the next one follows it. */
 static inline tally op_cost(const struct op *op)
 {

@@ -54,6 +54,9 @@ static inline bool call_marker(struct core *core, const struct op *op)
 {
     core->options.on_marker(core->options.context, core->cycle, op->pc, (int32_t)op->immediate);
     core_retire(core, CYCLES_SIMPLE);
+    if (core->options.window != NULL) {
+        core->deadline_cycle = 0; /* it may have opened a window */
+    }
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "harness/core/core.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static void stop_at_trap(struct core *core, const struct trap *trap)
 {
@@ -56,6 +57,7 @@ void trap_take(struct core *core, uint32_t cause, uint32_t value)
     }
     core->latest_trap = trap;
     core->latest_trap_instructions = core->instructions;
+    memcpy(core->latest_trap_x, core->x, sizeof core->x);
     csrs->mstatus = csrs->mstatus & MSTATUS_MIE ? MSTATUS_MPIE : 0;
     csrs->mepc = core->pc;
     csrs->mcause = cause;

@@ -30,6 +30,10 @@ bool program_occupies(const struct program *program, uint32_t first, uint32_t la
 
 bool program_symbol(const struct program *program, const char *name, uint32_t *address);
 
+/* Where a function starts, and each copy that the compiler made of it. Returns how many. */
+size_t program_function_entries(const struct program *program, const char *name, uint32_t *entries,
+                                size_t most);
+
 /* Reads the debug information on first use. */
 spmkit_place program_locate(struct program *program, uint32_t address);
 

@@ -44,6 +44,26 @@ bool program_symbol(const struct program *program, const char *name, uint32_t *a
     return false;
 }
 
+/* GCC names a copy `f.constprop.0`, `f.isra.0` or `f.part.0`. */
+size_t program_function_entries(const struct program *program, const char *name, uint32_t *entries,
+                                size_t most)
+{
+    size_t length = strlen(name);
+    size_t count = 0;
+
+    for (size_t i = 0; i < program->symbol_count && count < most && length != 0; i++) {
+        const Elf32_Sym *symbol = &program->symbols[i];
+        const char *other = symbol_name(program, symbol);
+        int type = ELF32_ST_TYPE(symbol->st_info);
+
+        if ((type == STT_FUNC || type == STT_NOTYPE) && strncmp(other, name, length) == 0 &&
+            (other[length] == '\0' || other[length] == '.')) {
+            entries[count++] = symbol->st_value;
+        }
+    }
+    return count;
+}
+
 /* Assembly often gives its labels neither a type nor a size. `$x` and `.L1` are not names. */
 static bool labels_code_at(const struct program *program, const Elf32_Sym *symbol, uint32_t address)
 {

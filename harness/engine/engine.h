@@ -6,6 +6,7 @@
 #define HARNESS_ENGINE_ENGINE_H
 
 #include "harness/config/config.h"
+#include "harness/engine/wave.h"
 #include "model/access.h"
 #include "model/lookaside.h"
 #include "rtl/regs/spm_regs.h"
@@ -31,6 +32,12 @@ struct engine_ops {
 
     /* Also finishes the waveform. */
     void (*destroy)(struct engine *engine);
+
+    /* May be NULL. `state` starts as all zeros. */
+    void (*predictors)(struct engine *engine, uint32_t address, spmkit_predictors *state);
+
+    /* May be NULL. The next cycle in which anything happens while the port is idle, or NEVER. */
+    uint64_t (*next_cycle)(struct engine *engine);
 };
 
 struct engine {
@@ -40,6 +47,7 @@ struct engine {
      * From then on every access answers with an error. */
     bool failed;
     spmkit_error failure;
+    uint64_t failure_cycle;
 
     struct lookaside lookaside;
 };
@@ -48,13 +56,19 @@ struct engine_options {
     const struct spmkit_config *config; /* checked; outlives the engine */
     uint8_t *memory;                    /* off-chip memory: all 4 GiB, mapped lazily */
     const struct program *program;      /* that has been loaded into it, or NULL */
-    const char *wave_path;              /* or NULL */
+    struct wave *wave;                  /* or NULL */
+    const spmkit_bus *bus;              /* the user's memory, for `rtl` alone; or NULL */
     bool every_cycle;                   /* evaluate the RTL even while it is quiet */
 
     /* Told, in one line, of work that the user would wonder about, such as a build. May be NULL. */
     void (*notice)(void *context, const char *message);
+
+    /* Asked now and then while a register holds the core up. May be NULL. */
+    bool (*cancelled)(void *context, uint64_t cycle);
     void *context;
 };
+
+#define ENGINE_CANCELLED "the run was cancelled while the core waited for the DMA"
 
 /* `name` is "rtl", "model" or "lockstep". Under spm.ideal, each gives the bypass. */
 struct engine *engine_create(const char *name, const struct engine_options *options,

@@ -162,7 +162,7 @@ static const struct engine_ops ideal_ops = {
 
 struct engine *ideal_engine_create(const struct engine_options *options, spmkit_error *error)
 {
-    if (options->wave_path != NULL) {
+    if (options->wave != NULL) {
         fail(error, "`ideal` bypasses the subsystem, so there is no waveform; use another preset");
         return NULL;
     }

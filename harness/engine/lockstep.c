@@ -29,8 +29,10 @@ static void compare(struct lockstep *both, uint64_t cycle, const char *signal, u
     if (both->rtl->failed) {
         both->engine.failed = true;
         both->engine.failure = both->rtl->failure;
+        both->engine.failure_cycle = both->rtl->failure_cycle;
     } else if (rtl != model) {
         both->engine.failed = true;
+        both->engine.failure_cycle = cycle;
         fail(&both->engine.failure,
              "lockstep differs in cycle %" PRIu64 ": %s is 0x%" PRIx64 " in the RTL and 0x%" PRIx64
              " in the model",
@@ -67,24 +69,6 @@ static void advance(struct engine *engine, uint64_t cycle)
     }
 }
 
-static bool look_aside(struct lookaside *lookaside, const struct access *access,
-                       struct response *response)
-{
-    const struct lookaside_entry *entry = lookaside_entry(lookaside, access->address);
-    uint32_t granule = access->address >> lookaside->granule_bits << lookaside->granule_bits;
-
-    if (granule != (access->write ? entry->store_granule : entry->load_granule) ||
-        access->cycle >= lookaside->horizon_cycle) {
-        return false;
-    }
-    *(access->write ? &lookaside->stores : &lookaside->loads) += 1;
-    *response = (struct response){
-        .cycle = access->cycle + 1,
-        .data = access_perform(access, (uint8_t *)(entry->host_offset + access->address)),
-    };
-    return true;
-}
-
 static struct response serve(struct engine *engine, const struct access *access)
 {
     struct lockstep *both = (struct lockstep *)engine;
@@ -95,7 +79,7 @@ static struct response serve(struct engine *engine, const struct access *access)
     }
 
     struct response rtl = both->rtl->ops->access(both->rtl, access);
-    bool aside = look_aside(&both->model->lookaside, access, &model);
+    bool aside = lookaside_serve(&both->model->lookaside, access, &model);
 
     if (!aside) {
         model = both->model->ops->access(both->model, access);
@@ -143,6 +127,13 @@ static bool poke(struct engine *engine, uint32_t address, const void *bytes, siz
            both->model->ops->poke(both->model, address, bytes, count);
 }
 
+static void predictors(struct engine *engine, uint32_t address, spmkit_predictors *state)
+{
+    struct engine *rtl = ((struct lockstep *)engine)->rtl;
+
+    rtl->ops->predictors(rtl, address, state);
+}
+
 static void destroy(struct engine *engine)
 {
     struct lockstep *both = (struct lockstep *)engine;
@@ -164,6 +155,7 @@ static const struct engine_ops lockstep_ops = {
     .poke = poke,
     .counters = counters,
     .destroy = destroy,
+    .predictors = predictors,
 };
 
 struct engine *lockstep_engine_create(const struct engine_options *options, spmkit_error *error)
@@ -186,7 +178,7 @@ struct engine *lockstep_engine_create(const struct engine_options *options, spmk
             load_off_chip(options->program, both->model_memory);
         }
         twin.memory = both->model_memory;
-        twin.wave_path = NULL;
+        twin.wave = NULL;
         both->model = model_engine_create(&twin, error);
     }
     if (both->model == NULL) {

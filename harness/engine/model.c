@@ -12,6 +12,8 @@ struct model {
     struct engine engine;
     const struct spmkit_config *config;
     struct subsystem *spm;
+    bool (*cancelled)(void *context, uint64_t cycle);
+    void *context;
 };
 
 static struct subsystem *spm_of(struct engine *engine)
@@ -87,6 +89,43 @@ static void counters(struct engine *engine, uint64_t values[SPM_COUNTERS])
     subsystem_counters(spm_of(engine), values);
 }
 
+static void predictors(struct engine *engine, uint32_t address, spmkit_predictors *state)
+{
+    const struct subsystem *spm = spm_of(engine);
+    const struct prefetcher *prefetcher = &spm->prefetcher;
+    const struct markov_table *table = &prefetcher->markov.table;
+    const struct markov_row *row = table->count != 0 ? markov_table_row(table, address) : NULL;
+
+    state->enabled = prefetcher->enabled;
+    state->queued_requests = prefetcher->queue.pushed - prefetcher->queue.popped;
+    for (size_t zone = 0; zone < 1 << REGION_ZONE_BITS; zone++) {
+        state->throttled_zones += prefetcher->region.debts[zone] >= UNTRUSTED_DEBT;
+    }
+    state->delta_debt = prefetcher->delta.throttle.debt;
+    state->gather_debt = prefetcher->gather.index_throttle.debt;
+    state->pointer_debt = prefetcher->gather.pointer_throttle.debt;
+    state->history_debt = prefetcher->history.throttle.debt;
+    state->markov_scheme = prefetcher->markov.scheme;
+    for (size_t rank = 0; row != NULL && rank < MARKOV_EDGES; rank++) {
+        state->markov_total = row->total;
+        state->markov_edges[rank].weight = row->weight[rank];
+        state->markov_edges[rank].address = ((address >> table->block_bits) + row->distance[rank])
+                                            << table->block_bits;
+    }
+}
+
+static bool gives_up(void *context, uint64_t cycle)
+{
+    struct model *model = context;
+
+    if (model->cancelled != NULL && model->cancelled(model->context, cycle)) {
+        model->engine.failed = true;
+        model->engine.failure_cycle = cycle;
+        fail(&model->engine.failure, ENGINE_CANCELLED);
+    }
+    return model->engine.failed;
+}
+
 static void destroy(struct engine *engine)
 {
     subsystem_destroy(spm_of(engine));
@@ -100,6 +139,7 @@ static const struct engine_ops model_ops = {
     .poke = poke,
     .counters = counters,
     .destroy = destroy,
+    .predictors = predictors,
 };
 
 static void boot(struct subsystem *spm, const struct spmkit_config *config)
@@ -118,7 +158,7 @@ static void boot(struct subsystem *spm, const struct spmkit_config *config)
 
 struct engine *model_engine_create(const struct engine_options *options, spmkit_error *error)
 {
-    if (options->wave_path != NULL) {
+    if (options->wave != NULL) {
         fail(error, "the `model` engine has no signals to record; use --engine rtl for a waveform");
         return NULL;
     }
@@ -135,6 +175,10 @@ struct engine *model_engine_create(const struct engine_options *options, spmkit_
     }
     model->engine.ops = &model_ops;
     model->config = options->config;
+    model->cancelled = options->cancelled;
+    model->context = options->context;
+    model->spm->copy_engine.gives_up = gives_up;
+    model->spm->copy_engine.context = model;
     boot(model->spm, options->config);
     return &model->engine;
 }

@@ -97,7 +97,7 @@ void *verilated_symbol(const char *kind, const char *symbol, const struct engine
     struct build build = {.kind = kind, .trace = ""};
     char path[PATH_MAX];
 
-    if (options->wave_path != NULL && !choose_trace(&build, options->wave_path, error)) {
+    if (options->wave != NULL && !choose_trace(&build, options->wave->path, error)) {
         return NULL;
     }
     add_flags(&build, parameters, rtl_parameters(options->config, parameters));

@@ -10,6 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "spmkit_bus.h"
 #include "spmkit_host.h"
 
 #ifdef __cplusplus
@@ -67,16 +68,41 @@ const char *spmkit_key_meaning(size_t index);
 
 typedef struct spmkit spmkit;
 
+/* The cycles that a waveform records. All zero gives the whole run. */
+typedef struct spmkit_wave_window {
+    uint64_t first_cycle;
+    uint64_t end_cycle; /* the first that is left out; 0 for none */
+
+    /* Within those, only the calls of a function, or the spans of a marker: "wave", "region",
+     * "training" or "prefetch". And of those, counted from 1, only these; 0 is no limit. */
+    const char *function;
+    const char *marker;
+    uint64_t first_pass;
+    uint64_t last_pass;
+} spmkit_wave_window;
+
 /* All but `program` may be zero. Streams and transcripts must outlive the simulation. */
 typedef struct spmkit_options {
     const char *engine;  /* "model" (the default), "rtl", "lockstep" or "soc" */
     const char *program; /* path of the ELF */
-    const char *wave_path;
+    bool without_core;   /* no program, core or devices: spmkit_request drives the data port */
+
+    const char *wave_path; /* ends in .fst or .vcd */
+    spmkit_wave_window wave_window;
     bool every_cycle;         /* evaluate the RTL even while it is quiet */
     spmkit_host_options host; /* arguments, streams, granted folders and replay */
 
+    /* Your own off-chip memory, for the `rtl` engine; or your own subsystem, with no engine. They
+     * are copied. Memory that the program does not load must read as zeros. */
+    const spmkit_bus *memory;
+    const spmkit_bus *subsystem;
+
     /* Told, in one line, of work that the user would wonder about, such as a build. */
     void (*notice)(void *context, const char *message);
+
+    /* No pause can interrupt the core's wait for a DMA copy, which may be very long. This is asked
+     * now and then meanwhile, and true ends the run as SPMKIT_FAILED. */
+    bool (*cancelled)(void *context, uint64_t cycle);
     void *context;
 } spmkit_options;
 
@@ -88,23 +114,56 @@ spmkit *spmkit_create(const spmkit_config *config, const spmkit_options *options
 void spmkit_destroy(spmkit *simulation);
 
 typedef enum spmkit_stop {
-    SPMKIT_PAUSED,  /* at the cycle limit; the only stop that a run continues from */
-    SPMKIT_EXITED,  /* the program ended, with `exit_code` */
-    SPMKIT_TRAPPED, /* a trap with no handler, or a stack overflow */
-    SPMKIT_STUCK,   /* the program waits, and no interrupt can come */
-    SPMKIT_FAILED   /* a failed assertion, a lockstep difference or a host error */
+    SPMKIT_PAUSED,    /* at the cycle limit; the run can continue */
+    SPMKIT_EXITED,    /* the program ended, with `exit_code` */
+    SPMKIT_TRAPPED,   /* a trap with no handler, or a stack overflow */
+    SPMKIT_STUCK,     /* the program waits, and no interrupt can come */
+    SPMKIT_FAILED,    /* a failed assertion, a lockstep difference or a host error */
+    SPMKIT_BREAKPOINT /* before an instruction that meets `breakpoint`; the run can continue */
 } spmkit_stop;
+
+enum {
+    SPMKIT_ON_EXECUTE = 1,
+    SPMKIT_ON_LOAD = 2,
+    SPMKIT_ON_STORE = 4,
+    SPMKIT_MAX_BREAKPOINTS = 4096
+};
+
+typedef struct spmkit_breakpoint {
+    unsigned on; /* SPMKIT_ON_ bits */
+    uint32_t address;
+    uint32_t size_bytes;
+} spmkit_breakpoint;
 
 typedef struct spmkit_outcome {
     spmkit_stop stop;
     int exit_code;
     const char *message; /* one line, empty if paused or exited; lives as long as the simulation */
+    uint64_t cycle;      /* in which it stopped, or in which the hardware failed */
+    spmkit_breakpoint breakpoint;
 } spmkit_outcome;
 
 /* Runs until the program stops, or up to the first instruction that would start in or after cycle
  * `until_cycle`, counted from reset. Pausing changes no count, so call it in slices to show
  * progress or to answer Ctrl-C. */
 spmkit_outcome spmkit_run(spmkit *simulation, uint64_t until_cycle);
+
+/* Runs one instruction, or enters one trap handler, after any sleep in wfi. */
+spmkit_outcome spmkit_step(spmkit *simulation);
+
+/* The cycle in which the next instruction or request can start. */
+uint64_t spmkit_cycle(const spmkit *simulation);
+
+/* The data port, for a simulation without a core. spmkit_run lets idle cycles pass.
+ *
+ * Moves any number of bytes, a word at a time, from the transfer's `cycle` or from now if that is
+ * later. Sets `cycle` to the start, and `latency_cycles`. After a bus error, the simulation goes on
+ * unless spmkit_run says that it has failed. */
+bool spmkit_request(spmkit *simulation, spmkit_transfer *transfer, spmkit_error *error);
+
+/* The next cycle in which the subsystem may act by itself, or UINT64_MAX if it has come to rest.
+ * Only the `rtl` engine looks ahead; the others give the present cycle. */
+uint64_t spmkit_next_cycle(spmkit *simulation);
 
 /* Statistics. They may be read at any stop, and reading them changes nothing. */
 
@@ -125,6 +184,7 @@ typedef struct spmkit_statistics {
     spmkit_totals whole;
     spmkit_totals region; /* summed over the regions of interest; the whole run if there is none */
     bool has_region;
+    uint64_t wave_cycles; /* that the waveform holds */
 } spmkit_statistics;
 
 void spmkit_read_statistics(spmkit *simulation, spmkit_statistics *statistics);
@@ -144,12 +204,49 @@ bool spmkit_peek(spmkit *simulation, uint32_t address, void *bytes, size_t count
 bool spmkit_poke(spmkit *simulation, uint32_t address, const void *bytes, size_t count,
                  spmkit_error *error);
 
-/* x0 to x31 by number, and then the program counter. */
+/* x0 to x31 by number, the program counter, and SPMKIT_CSR plus a CSR's number. */
 enum {
-    SPMKIT_PC = 32
+    SPMKIT_PC = 32,
+    SPMKIT_CSR = 4096
 };
 
+/* 0 for one that does not exist. After an unhandled trap, as they were before it. */
 uint32_t spmkit_register(const spmkit *simulation, unsigned number);
+
+/* These need the C core. A breakpoint changes no count. One on loads or stores sees the core's own
+ * accesses, and makes it run one instruction at a time. */
+bool spmkit_set_register(spmkit *simulation, unsigned number, uint32_t value, spmkit_error *error);
+bool spmkit_add_breakpoint(spmkit *simulation, spmkit_breakpoint breakpoint, spmkit_error *error);
+void spmkit_clear_breakpoints(spmkit *simulation);
+bool spmkit_remove_breakpoint(spmkit *simulation, spmkit_breakpoint breakpoint,
+                              spmkit_error *error);
+
+enum {
+    SPMKIT_MARKOV_EDGES = 4,
+    SPMKIT_THROTTLING_DEBT = 256 /* from which a predictor is throttled */
+};
+
+/* What is not built in reads as zeros. */
+typedef struct spmkit_predictors {
+    uint32_t enabled; /* the register PREFETCH_ENABLE */
+    uint32_t queued_requests;
+    uint32_t throttled_zones; /* of region fetch */
+    uint32_t delta_debt;
+    uint32_t gather_debt;
+    uint32_t pointer_debt;
+    uint32_t history_debt;
+
+    /* The Markov table, and its state for the block at the address that was asked for. */
+    uint32_t markov_scheme;
+    uint32_t markov_total; /* the weight of all its transitions */
+    struct {
+        uint32_t address;
+        uint32_t weight; /* heaviest first; 0: no edge */
+    } markov_edges[SPMKIT_MARKOV_EDGES];
+} spmkit_predictors;
+
+bool spmkit_read_predictors(spmkit *simulation, uint32_t address, spmkit_predictors *predictors,
+                            spmkit_error *error);
 
 /* From the ELF's symbols and debug information. Strings live as long as the simulation. */
 typedef struct spmkit_place {
@@ -187,7 +284,24 @@ typedef struct spmkit_hit {
     uint32_t address;
 } spmkit_hit;
 
+/* An instruction that has retired. One that traps does not. */
+typedef struct spmkit_instruction {
+    uint64_t cycle; /* in which it started */
+    uint32_t pc;
+    uint32_t bits; /* 16 if it is compressed */
+    unsigned rd;   /* the register that it wrote `value` to, or 0 */
+    uint32_t value;
+    unsigned csr; /* the number of the CSR that it wrote, or 0 */
+    uint32_t csr_value;
+    bool loads;
+    bool stores;
+    uint32_t address;
+    uint32_t size_bytes;
+    uint32_t stored;
+} spmkit_instruction;
+
 typedef struct spmkit_observers {
+    void (*on_instruction)(void *context, const spmkit_instruction *instruction);
     void (*on_access)(void *context, const spmkit_access *access);
     void (*on_call)(void *context, const spmkit_jump *jump);
     void (*on_return)(void *context, const spmkit_jump *jump);

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "harness/memory/offchip.h"
+#include "spmkit_bus.h"
 
 enum {
     AXI_MOST_BURST_BYTES = 4096,
@@ -17,11 +18,12 @@ enum {
 };
 
 struct axi_read {
-    uint64_t accepted_cycle;
-    uint32_t address; /* of its first beat */
+    uint64_t due_cycle; /* of its first beat, if the bus is free */
+    uint32_t address;   /* of its first beat */
     uint32_t bytes;
     uint32_t sent_bytes;
     uint8_t id;
+    bool failed;
     uint8_t data[AXI_MOST_BURST_BYTES];
 };
 
@@ -35,6 +37,13 @@ struct axi_memory {
     struct axi_read reads[OFFCHIP_MOST_OUTSTANDING];
     uint32_t write_address[AXI_MOST_WRITES]; /* of each burst's next beat */
     uint64_t response_cycle[AXI_MOST_WRITES];
+    bool write_failed[AXI_MOST_WRITES];
+
+    /* The user's memory, or NULL. It takes whole bursts, so a write's beats collect here. */
+    const spmkit_bus *bus;
+    uint32_t collected_bytes;
+    uint8_t collected[AXI_MOST_BURST_BYTES];
+    uint8_t enables[AXI_MOST_BURST_BYTES];
 };
 
 /* `memory` is all zeros, as from calloc. */
@@ -56,7 +65,7 @@ static inline uint64_t axi_memory_beat_cycle(struct axi_memory *memory)
     if (memory->offchip.reads_answered == memory->offchip.reads_accepted) {
         return NEVER;
     }
-    return offchip_beat_cycle(&memory->offchip, axi_memory_oldest_read(memory)->accepted_cycle);
+    return later(axi_memory_oldest_read(memory)->due_cycle, memory->offchip.read_bus_cycle);
 }
 
 /* The cycle from which BVALID is high. */
@@ -74,6 +83,14 @@ static inline uint64_t axi_memory_next_cycle(struct axi_memory *memory)
     return earlier(axi_memory_beat_cycle(memory), axi_memory_response_cycle(memory));
 }
 
+/* Returns the cycle of the answer. */
+__attribute__((cold)) static inline uint64_t
+axi_memory_ask_user(const struct axi_memory *memory, spmkit_transfer transfer, bool *failed)
+{
+    *failed = !memory->bus->transfer(memory->bus->context, &transfer);
+    return transfer.cycle + later(transfer.latency_cycles, 1);
+}
+
 /* The handshakes, one function for each channel. */
 
 static inline void axi_memory_accept_read(struct axi_memory *memory, uint64_t cycle, uint8_t id,
@@ -82,12 +99,19 @@ static inline void axi_memory_accept_read(struct axi_memory *memory, uint64_t cy
     struct axi_read *read =
         &memory->reads[memory->offchip.reads_accepted % OFFCHIP_MOST_OUTSTANDING];
 
-    read->accepted_cycle = cycle;
     read->address = address & -memory->beat_bytes;
     read->bytes = beats * memory->beat_bytes;
     read->sent_bytes = 0;
     read->id = id;
-    memcpy(read->data, memory->offchip.bytes + read->address, read->bytes);
+    if (memory->bus != NULL) {
+        spmkit_transfer transfer = {cycle, read->address, read->bytes, read->data,
+                                    NULL,  false,         0,           0};
+
+        read->due_cycle = axi_memory_ask_user(memory, transfer, &read->failed);
+    } else {
+        read->due_cycle = cycle + memory->offchip.latency_cycles;
+        memcpy(read->data, memory->offchip.bytes + read->address, read->bytes);
+    }
     offchip_accept_read(&memory->offchip);
 }
 
@@ -109,6 +133,30 @@ static inline void axi_memory_accept_write(struct axi_memory *memory, uint32_t a
         address & -memory->beat_bytes;
 }
 
+__attribute__((cold)) static inline void axi_memory_collect(struct axi_memory *memory,
+                                                            uint64_t cycle, const uint8_t *data,
+                                                            uint32_t strobes, bool last)
+{
+    uint32_t burst = memory->writes_filled % AXI_MOST_WRITES;
+
+    for (uint32_t lane = 0; lane < memory->beat_bytes; lane++) {
+        memory->collected[memory->collected_bytes] = data[lane];
+        memory->enables[memory->collected_bytes++] = strobes >> lane & 1 ? 0xff : 0;
+    }
+    offchip_give_beat(&memory->offchip, cycle);
+    if (last) {
+        uint32_t bytes = memory->collected_bytes;
+        const uint8_t *enables = memchr(memory->enables, 0, bytes) ? memory->enables : NULL;
+        spmkit_transfer transfer = {
+            cycle, memory->write_address[burst], bytes, memory->collected, enables, true, 0, 0};
+
+        memory->response_cycle[burst] =
+            axi_memory_ask_user(memory, transfer, &memory->write_failed[burst]);
+        memory->collected_bytes = 0;
+        memory->writes_filled++;
+    }
+}
+
 static inline void axi_memory_accept_beat(struct axi_memory *memory, uint64_t cycle,
                                           const uint8_t *data, uint32_t strobes, bool last)
 {
@@ -118,6 +166,10 @@ static inline void axi_memory_accept_beat(struct axi_memory *memory, uint64_t cy
     if (memory->ignored_beats > 0) {
         memory->ignored_beats--;
         strobes = 0;
+    }
+    if (memory->bus != NULL) {
+        axi_memory_collect(memory, cycle, data, strobes, last);
+        return;
     }
     for (uint32_t lane = 0; lane < memory->beat_bytes; lane++) {
         if (strobes >> lane & 1) {
@@ -134,20 +186,51 @@ static inline void axi_memory_send_response(struct axi_memory *memory)
     memory->writes_answered++;
 }
 
-/* Writes memory in no time, so that reads under way return the new bytes too. */
-static inline void axi_memory_poke(struct axi_memory *memory, uint32_t address,
+/* Reads memory in no time. Only the user's memory can refuse. */
+static inline bool axi_memory_peek(struct axi_memory *memory, uint32_t address, uint8_t *bytes,
+                                   size_t count)
+{
+    if (memory->bus != NULL) {
+        spmkit_transfer transfer = {0, address, (uint32_t)count, bytes, NULL, false, 0, 0};
+
+        return memory->bus->debug(memory->bus->context, &transfer);
+    }
+    memcpy(bytes, memory->offchip.bytes + address, count);
+    return true;
+}
+
+/* Gives a burst's data the bytes of a poke that fall in it. */
+static inline void axi_memory_patch(uint8_t *data, uint32_t address, uint32_t size_bytes,
+                                    const spmkit_transfer *poke)
+{
+    uint64_t first = later(poke->address, address);
+    uint64_t end =
+        earlier((uint64_t)poke->address + poke->size_bytes, (uint64_t)address + size_bytes);
+
+    if (first < end) {
+        memcpy(data + (first - address), poke->bytes + (first - poke->address), end - first);
+    }
+}
+
+/* Writes memory in no time, so that bursts under way carry the new bytes too. */
+static inline bool axi_memory_poke(struct axi_memory *memory, uint32_t address,
                                    const uint8_t *bytes, size_t count)
 {
-    memcpy(memory->offchip.bytes + address, bytes, count);
+    spmkit_transfer poke = {0, address, (uint32_t)count, (uint8_t *)bytes, NULL, true, 0, 0};
+
     for (uint32_t i = memory->offchip.reads_answered; i != memory->offchip.reads_accepted; i++) {
         struct axi_read *read = &memory->reads[i % OFFCHIP_MOST_OUTSTANDING];
-        uint64_t first = later(address, read->address);
-        uint64_t end = earlier((uint64_t)address + count, (uint64_t)read->address + read->bytes);
 
-        if (first < end) {
-            memcpy(read->data + (first - read->address), bytes + (first - address), end - first);
-        }
+        axi_memory_patch(read->data, read->address, read->bytes, &poke);
     }
+    if (memory->bus != NULL) {
+        axi_memory_patch(memory->collected,
+                         memory->write_address[memory->writes_filled % AXI_MOST_WRITES],
+                         memory->collected_bytes, &poke);
+        return memory->bus->debug(memory->bus->context, &poke);
+    }
+    memcpy(memory->offchip.bytes + address, bytes, count);
+    return true;
 }
 
 #endif

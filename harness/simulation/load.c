@@ -16,6 +16,21 @@ static uint32_t direct_part(const struct segment *segment, const struct spmkit_c
     return end > *address ? (uint32_t)(end - *address) : 0;
 }
 
+/* The runtime finds the thing that the key map.NAME places at its symbol __spm_NAME. */
+static bool check_link(const struct program *program, const char *path, const char *name,
+                       uint32_t address, spmkit_error *error)
+{
+    char symbol[32];
+    uint32_t expected;
+
+    snprintf(symbol, sizeof symbol, "__spm_%s", name);
+    return !program_symbol(program, symbol, &expected) || expected == address ||
+           fail(error,
+                "%s expects the %s at 0x%08x, and map.%s is 0x%08x; link it with "
+                "-Wl,--defsym=%s=0x%08x",
+                path, name, expected, name, address, symbol, address);
+}
+
 bool load_check(const struct program *program, const char *path, const struct spmkit_config *config,
                 spmkit_error *error)
 {
@@ -41,14 +56,9 @@ bool load_check(const struct program *program, const char *path, const struct sp
         }
     }
 
-    uint32_t registers;
-
-    if (program_symbol(program, "__spm_registers", &registers) &&
-        registers != config->map_registers) {
-        return fail(error,
-                    "%s expects the registers at 0x%08x, and map.registers is 0x%08x; link it "
-                    "with -Wl,--defsym=__spm_registers=0x%08x",
-                    path, registers, config->map_registers, config->map_registers);
+    if (!check_link(program, path, "registers", config->map_registers, error) ||
+        !check_link(program, path, "mailbox", config->map_mailbox, error)) {
+        return false;
     }
 
     if (config->predictor_history && config->history_size != 0 &&
@@ -83,6 +93,19 @@ void load_off_chip(const struct program *program, uint8_t *memory)
     for (size_t i = 0; (segment = program_segment(program, i)) != NULL; i++) {
         memcpy(memory + segment->address, segment->bytes, segment->file_bytes);
     }
+}
+
+bool load_by_poking(const struct program *program, struct machine *machine, spmkit_error *error)
+{
+    const struct segment *segment;
+
+    for (size_t i = 0; (segment = program_segment(program, i)) != NULL; i++) {
+        if (!machine->ops->poke(machine, segment->address, segment->bytes, segment->file_bytes)) {
+            return fail(error, "no memory takes the program's %u bytes at 0x%08x",
+                        segment->file_bytes, segment->address);
+        }
+    }
+    return true;
 }
 
 bool load_direct_ways(const struct program *program, const struct spmkit_config *config,

@@ -13,4 +13,7 @@ void load_off_chip(const struct program *program, uint8_t *memory);
 bool load_direct_ways(const struct program *program, const struct spmkit_config *config,
                       struct machine *machine, spmkit_error *error);
 
+/* In place of those two, where the memory is the user's. */
+bool load_by_poking(const struct program *program, struct machine *machine, spmkit_error *error);
+
 #endif

@@ -8,13 +8,27 @@
 #include "harness/engine/engine.h"
 #include "harness/host/host.h"
 #include "harness/simulation/fault.h"
+#include "harness/simulation/wave_window.h"
 
 struct machine;
+
+/* Each returns false if it has no such register or breakpoint, or no room for another. */
+struct debug_ops {
+    bool (*write_register)(struct machine *machine, unsigned number, uint32_t value);
+    bool (*add_breakpoint)(struct machine *machine, spmkit_breakpoint breakpoint);
+    bool (*remove_breakpoint)(struct machine *machine, spmkit_breakpoint breakpoint);
+    void (*clear_breakpoints)(struct machine *machine);
+
+    /* Lets a sleep in wfi pass. */
+    void (*wake)(struct machine *machine);
+};
 
 struct machine_ops {
     /* Runs until a cycle at or after `until_cycle`, or until host_status() is no longer
      * HOST_RUNNING, and returns SPMKIT_PAUSED for both. Any other stop comes with a message. */
     spmkit_stop (*run)(struct machine *machine, uint64_t until_cycle, spmkit_error *message);
+
+    uint64_t (*cycle)(const struct machine *machine);
 
     /* Fills in cycles, instructions, stall cycles and counters. Also called from on_marker. */
     void (*totals)(struct machine *machine, spmkit_totals *totals);
@@ -23,20 +37,24 @@ struct machine_ops {
     bool (*peek)(struct machine *machine, uint32_t address, void *bytes, size_t count);
     bool (*poke)(struct machine *machine, uint32_t address, const void *bytes, size_t count);
 
-    /* x0 to x31, and SPMKIT_PC. */
+    /* As spmkit_register. */
     uint32_t (*read_register)(const struct machine *machine, unsigned number);
 
-    /* Called after a poke from outside, which may have changed code. May be NULL. */
+    /* Called when code, data or registers change from outside. May be NULL. */
     void (*forget_code)(struct machine *machine);
 
     /* NULL in a machine that cannot be observed. */
     void (*observe)(struct machine *machine, const spmkit_observers *observers);
 
     void (*destroy)(struct machine *machine);
+
+    const struct debug_ops *debug; /* or NULL */
 };
 
 struct machine {
     const struct machine_ops *ops;
+    struct engine *engine; /* NULL in the SoC */
+    spmkit_breakpoint hit; /* at a stop for one */
 };
 
 /* What the pointers name outlives the machine. */
@@ -50,6 +68,8 @@ struct machine_options {
     struct program *program;
     struct devices *devices;
     struct host *host;
+    struct wave_window *window;  /* or NULL */
+    const spmkit_bus *subsystem; /* the user's, in place of an engine; or NULL */
 
     /* To call for each `slti x0, x0, marker`, with the cycle in which it starts. */
     void (*on_marker)(void *context, uint64_t cycle, uint32_t pc, int marker);

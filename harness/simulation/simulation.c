@@ -1,25 +1,14 @@
-/* A simulation: a machine, with its program, memory, devices and host. */
+#include "harness/simulation/simulation.h"
+
 #include "harness/engine/reach.h"
 #include "harness/error.h"
 #include "harness/memory/backing.h"
+#include "harness/memory/offchip.h"
 #include "harness/simulation/load.h"
-#include "harness/simulation/regions.h"
+#include "harness/simulation/port.h"
 #include "harness/soc/soc.h"
 
 #include <stdlib.h>
-
-struct spmkit {
-    struct spmkit_config config;
-    struct program *program;
-    uint8_t *memory;
-    struct host *host;
-    struct devices *devices;
-    struct machine *machine;
-    struct regions regions;
-    spmkit_observers observers;
-    spmkit_outcome outcome;
-    spmkit_error message;
-};
 
 static bool peek_for_host(void *context, uint32_t address, void *bytes, size_t count)
 {
@@ -45,8 +34,15 @@ static bool poke_for_host(void *context, uint32_t address, const void *bytes, si
 static void on_marker(void *context, uint64_t cycle, uint32_t pc, int marker)
 {
     spmkit *simulation = context;
+    struct engine *engine = simulation->machine->engine;
 
     regions_mark(&simulation->regions, simulation->machine, cycle, marker);
+    if (simulation->window != NULL) {
+        if (engine != NULL) {
+            engine->ops->advance(engine, cycle);
+        }
+        wave_window_mark(simulation->window, cycle, marker);
+    }
     if (simulation->observers.on_marker != NULL) {
         simulation->observers.on_marker(simulation->observers.context, cycle, pc, marker);
     }
@@ -60,13 +56,17 @@ static struct machine *create_machine(spmkit *simulation, const spmkit_options *
         .engine = {.config = &simulation->config,
                    .memory = simulation->memory,
                    .program = simulation->program,
-                   .wave_path = options->wave_path,
+                   .wave = simulation->window != NULL ? wave_window_wave(simulation->window) : NULL,
+                   .bus = options->memory != NULL ? &simulation->bus : NULL,
                    .every_cycle = options->every_cycle,
                    .notice = options->notice,
+                   .cancelled = options->cancelled,
                    .context = options->context},
         .program = simulation->program,
         .devices = simulation->devices,
         .host = simulation->host,
+        .window = simulation->window,
+        .subsystem = options->subsystem != NULL ? &simulation->bus : NULL,
         .on_marker = on_marker,
         .context = simulation,
     };
@@ -79,13 +79,16 @@ static struct machine *create_machine(spmkit *simulation, const spmkit_options *
              model_only, machine.engine_name);
         return NULL;
     }
+    if (options->without_core) {
+        return port_machine_create(&machine, error);
+    }
     if (strcmp(machine.engine_name, "soc") == 0) {
         return soc_machine_create(&machine, error);
     }
     return core_machine_create(&machine, error);
 }
 
-static bool assemble(spmkit *simulation, const spmkit_options *options, spmkit_error *error)
+static bool surround_core(spmkit *simulation, const spmkit_options *options, spmkit_error *error)
 {
     const struct spmkit_config *config = &simulation->config;
     struct host_memory memory = {peek_for_host, poke_for_host, simulation};
@@ -93,10 +96,6 @@ static bool assemble(spmkit *simulation, const spmkit_options *options, spmkit_e
     simulation->program = program_open(options->program, error);
     if (simulation->program == NULL ||
         !load_check(simulation->program, options->program, config, error)) {
-        return false;
-    }
-    simulation->memory = backing_create(error);
-    if (simulation->memory == NULL) {
         return false;
     }
     load_off_chip(simulation->program, simulation->memory);
@@ -109,22 +108,64 @@ static bool assemble(spmkit *simulation, const spmkit_options *options, spmkit_e
     bool null_page_faults = !program_occupies(simulation->program, 0, DEVICE_PAGE_BYTES - 1);
 
     simulation->devices = devices_create(config, simulation->host, null_page_faults, error);
-    if (simulation->devices == NULL) {
+    return simulation->devices != NULL;
+}
+
+static bool assemble(spmkit *simulation, const spmkit_options *options, spmkit_error *error)
+{
+    const spmkit_bus *bus = options->memory != NULL ? options->memory : options->subsystem;
+
+    simulation->bus = bus != NULL ? *bus : (spmkit_bus){0};
+    simulation->memory = backing_create(error);
+    if (simulation->memory == NULL ||
+        (!options->without_core && !surround_core(simulation, options, error))) {
         return false;
     }
+    if (options->wave_path != NULL) {
+        simulation->window = wave_window_create(options->wave_path, &options->wave_window,
+                                                simulation->program, error);
+        if (simulation->window == NULL) {
+            return false;
+        }
+    }
     simulation->machine = create_machine(simulation, options, error);
-    return simulation->machine != NULL &&
-           load_direct_ways(simulation->program, config, simulation->machine, error);
+    if (simulation->machine == NULL || options->without_core) {
+        return simulation->machine != NULL;
+    }
+    return bus != NULL ? load_by_poking(simulation->program, simulation->machine, error)
+                       : load_direct_ways(simulation->program, &simulation->config,
+                                          simulation->machine, error);
+}
+
+static bool check_options(const spmkit_config *config, const spmkit_options *options,
+                          spmkit_error *error)
+{
+    const char *engine = options->engine != NULL ? options->engine : "model";
+
+    if (options->program == NULL && !options->without_core) {
+        return fail(error, "no program to run: set `program` in the options, or `without_core`");
+    }
+    if (options->without_core && (options->program != NULL || options->subsystem != NULL)) {
+        return fail(error, "`without_core` leaves nothing to use a `program` or a `subsystem`");
+    }
+    if (options->without_core && strcmp(engine, "soc") == 0) {
+        return fail(error, "the `soc` engine has its own core; use model, rtl or lockstep");
+    }
+    if (options->subsystem != NULL &&
+        (options->engine != NULL || options->memory != NULL || options->wave_path != NULL)) {
+        return fail(error,
+                    "your own `subsystem` leaves no `engine`, `memory` or waveform to choose");
+    }
+    if (options->memory != NULL && (strcmp(engine, "rtl") != 0 || config->spm_ideal)) {
+        return fail(error, "only the `rtl` engine, without spm.ideal, can use your own memory");
+    }
+    return spmkit_config_check(config, error);
 }
 
 spmkit *spmkit_create(const spmkit_config *config, const spmkit_options *options,
                       spmkit_error *error)
 {
-    if (options->program == NULL) {
-        fail(error, "no program to run: set `program` in the options");
-        return NULL;
-    }
-    if (!spmkit_config_check(config, error)) {
+    if (!check_options(config, options, error)) {
         return NULL;
     }
 
@@ -151,6 +192,7 @@ void spmkit_destroy(spmkit *simulation)
     if (simulation->machine != NULL) {
         simulation->machine->ops->destroy(simulation->machine);
     }
+    wave_window_destroy(simulation->window);
     devices_destroy(simulation->devices);
     if (simulation->host != NULL) {
         host_destroy(simulation->host);
@@ -189,19 +231,54 @@ static spmkit_stop stop_of_host(spmkit *simulation)
 spmkit_outcome spmkit_run(spmkit *simulation, uint64_t until_cycle)
 {
     struct machine *machine = simulation->machine;
+    spmkit_outcome *outcome = &simulation->outcome;
 
-    if (simulation->outcome.stop == SPMKIT_PAUSED) {
-        spmkit_stop stop = machine->ops->run(machine, until_cycle, &simulation->message);
-
-        host_flush(simulation->host);
-        simulation->outcome.stop = stop != SPMKIT_PAUSED ? stop : stop_of_host(simulation);
+    if (outcome->stop != SPMKIT_PAUSED && outcome->stop != SPMKIT_BREAKPOINT) {
+        return *outcome;
     }
-    return simulation->outcome;
+    outcome->stop = machine->ops->run(machine, until_cycle, &simulation->message);
+    if (simulation->host != NULL) {
+        host_flush(simulation->host);
+        outcome->stop = outcome->stop != SPMKIT_PAUSED ? outcome->stop : stop_of_host(simulation);
+    }
+    outcome->breakpoint = machine->hit;
+    outcome->cycle = machine->engine != NULL && machine->engine->failed
+                         ? machine->engine->failure_cycle
+                         : spmkit_cycle(simulation);
+    return *outcome;
+}
+
+uint64_t spmkit_cycle(const spmkit *simulation)
+{
+    return simulation->machine->ops->cycle(simulation->machine);
+}
+
+bool spmkit_request(spmkit *simulation, spmkit_transfer *transfer, spmkit_error *error)
+{
+    if (simulation->program != NULL) {
+        return fail(error, "the core drives this data port; create a simulation `without_core`");
+    }
+    return port_request(simulation->machine, transfer, error);
+}
+
+uint64_t spmkit_next_cycle(spmkit *simulation)
+{
+    struct engine *engine = simulation->machine->engine;
+
+    if (engine == NULL || engine->ops->next_cycle == NULL) {
+        return spmkit_cycle(simulation);
+    }
+
+    uint64_t cycle = engine->ops->next_cycle(engine);
+
+    return cycle >= NEVER || engine->failed ? UINT64_MAX : cycle;
 }
 
 void spmkit_read_statistics(spmkit *simulation, spmkit_statistics *statistics)
 {
     regions_read(&simulation->regions, simulation->machine, statistics);
+    statistics->wave_cycles =
+        simulation->window != NULL ? wave_window_wave(simulation->window)->recorded_cycles : 0;
 }
 
 static bool not_memory(uint32_t address, size_t count, spmkit_error *error)
@@ -215,14 +292,23 @@ bool spmkit_peek(spmkit *simulation, uint32_t address, void *bytes, size_t count
     return peek_for_host(simulation, address, bytes, count) || not_memory(address, count, error);
 }
 
-bool spmkit_poke(spmkit *simulation, uint32_t address, const void *bytes, size_t count,
-                 spmkit_error *error)
+void simulation_disturb(spmkit *simulation)
 {
     struct machine *machine = simulation->machine;
 
     if (machine->ops->forget_code != NULL) {
         machine->ops->forget_code(machine);
     }
+    if (simulation->outcome.stop == SPMKIT_STUCK && machine->ops->debug != NULL) {
+        simulation->outcome.stop = SPMKIT_PAUSED;
+        simulation->message.message[0] = '\0';
+    }
+}
+
+bool spmkit_poke(spmkit *simulation, uint32_t address, const void *bytes, size_t count,
+                 spmkit_error *error)
+{
+    simulation_disturb(simulation);
     return poke_for_host(simulation, address, bytes, count) || not_memory(address, count, error);
 }
 
@@ -230,17 +316,18 @@ uint32_t spmkit_register(const spmkit *simulation, unsigned number)
 {
     const struct machine *machine = simulation->machine;
 
-    return number <= SPMKIT_PC ? machine->ops->read_register(machine, number) : 0;
+    return machine->ops->read_register(machine, number);
 }
 
 spmkit_place spmkit_locate(spmkit *simulation, uint32_t address)
 {
-    return program_locate(simulation->program, address);
+    return simulation->program != NULL ? program_locate(simulation->program, address)
+                                       : (spmkit_place){0};
 }
 
 bool spmkit_symbol(const spmkit *simulation, const char *name, uint32_t *address)
 {
-    return program_symbol(simulation->program, name, address);
+    return simulation->program != NULL && program_symbol(simulation->program, name, address);
 }
 
 bool spmkit_observe(spmkit *simulation, const spmkit_observers *observers, spmkit_error *error)
@@ -248,7 +335,8 @@ bool spmkit_observe(spmkit *simulation, const spmkit_observers *observers, spmki
     struct machine *machine = simulation->machine;
 
     if (machine->ops->observe == NULL) {
-        return fail(error, "this engine cannot be observed; use model or rtl");
+        return fail(error,
+                    "only a program on the `model`, `rtl` or `lockstep` engine can be observed");
     }
     simulation->observers = observers != NULL ? *observers : (spmkit_observers){0};
     machine->ops->observe(machine, &simulation->observers);

@@ -16,12 +16,19 @@ static spmkit_stop run(struct machine *machine, uint64_t until_cycle, spmkit_err
     struct soc *soc = soc_of(machine);
 
     soc->client.until_cycle = until_cycle;
-    if (!soc->ops->run(soc->model)) {
-        soc_stop(soc, SPMKIT_FAILED,
-                 "the subsystem hangs: it waits for nothing, and owes an answer");
+
+    const char *failure = soc->ops->run(soc->model);
+
+    if (failure != NULL) {
+        soc_stop(soc, SPMKIT_FAILED, failure);
     }
     *message = soc->message;
     return soc->stop;
+}
+
+static uint64_t cycle(const struct machine *machine)
+{
+    return ((const struct soc *)machine)->client.cycle;
 }
 
 static void totals(struct machine *machine, spmkit_totals *totals)
@@ -65,7 +72,7 @@ static uint32_t read_register(const struct machine *machine, unsigned number)
     const struct soc *soc = (const struct soc *)machine;
 
     if (number != SPMKIT_PC) {
-        return soc->ops->read_register(soc->model, number);
+        return number < SPMKIT_PC ? soc->ops->read_register(soc->model, number) : 0;
     }
     return soc->client.cycle == 0 ? soc->client.entry : soc->ops->probe(soc->model, SOC_PC);
 }
@@ -78,6 +85,7 @@ static void destroy(struct machine *machine)
 
 static const struct machine_ops soc_ops = {
     .run = run,
+    .cycle = cycle,
     .totals = totals,
     .peek = peek,
     .poke = poke,

@@ -18,7 +18,7 @@ extern "C" {
 struct soc_model {
     soc_model(const engine_options &options, soc_client &client);
 
-    bool run();
+    const char *run();
     void forget_code();
 
     // Call it before each use of spm_soc_sim's functions.
@@ -41,6 +41,7 @@ struct soc_model {
         uint32_t words[SOC_LINE_BYTES / 4];
     };
 
+    static constexpr char instance[] = "TOP.spm_soc_sim.u_soc.u_subsystem";
     static constexpr uint32_t lines = 4096;
 
     // After this many cycles of waiting, the last fetch has landed and the core is still.
@@ -60,8 +61,7 @@ struct soc_model {
         static_cast<axi_memory *>(std::calloc(1, sizeof(axi_memory))), std::free};
     Waveform waveform_;
     soc_client &client_;
-    const char *wave_path_;
-    bool every_cycle_;
+    engine_options options_;
     unsigned waited_cycles_ = 0;
     Line code_[lines];
 
@@ -100,7 +100,11 @@ inline void soc_model::tick()
         fetch();
     }
     serve_axi(top_, memory_.get(), client_.cycle);
-    end_cycle(top_, waveform_, client_.cycle);
+    if (waveform_.is_due(client_.cycle)) {
+        enter_scope();
+        waveform_.dump(top_, client_.cycle, soc_sim_probe(SOC_PC));
+    }
+    end_cycle(top_);
     backdoor.after_edge();
 }
 
@@ -125,7 +129,8 @@ bool soc_model::leap()
     } else if (end_cycle == NEVER) {
         return false;
     }
-    if (end_cycle > client_.cycle && !every_cycle_) {
+    end_cycle = earlier(end_cycle, waveform_.next_cycle(client_.cycle));
+    if (end_cycle > client_.cycle && !options_.every_cycle) {
         client_.stall_cycles += top_.stalled_o ? end_cycle - client_.cycle : 0;
         soc_sim_leap(end_cycle - client_.cycle);
         client_.cycle = end_cycle;
@@ -149,13 +154,15 @@ void soc_model::start()
     enter_scope();
     soc_sim_zero_counters();
     top_.eval();
-    if (wave_path_ != nullptr) {
-        waveform_.open(top_, wave_path_);
+    if (options_.wave != nullptr) {
+        waveform_.open(top_, instance, options_.wave);
     }
 }
 
-bool soc_model::run()
+const char *soc_model::run()
 {
+    uint32_t overtime_steps = 0;
+
     if (!top_.run_i) {
         start();
     }
@@ -166,6 +173,10 @@ bool soc_model::run()
                 break;
             }
         }
+        if (client_.cycle >= client_.until_cycle && ++overtime_steps % PATIENCE_STEPS == 0 &&
+            options_.cancelled != nullptr && options_.cancelled(options_.context, client_.cycle)) {
+            return ENGINE_CANCELLED;
+        }
         client_.instructions += top_.retired_o;
         client_.stall_cycles += top_.stalled_o;
         tick();
@@ -175,10 +186,10 @@ bool soc_model::run()
 
         waited_cycles_ = waits ? waited_cycles_ + 1 : 0;
         if (waited_cycles_ > settling_cycles && !leap()) {
-            return false;
+            return "the subsystem hangs: it waits for nothing, and owes an answer";
         }
     }
-    return true;
+    return nullptr;
 }
 
 // An input takes a cycle to reach the SoC, and another to show.
@@ -191,9 +202,7 @@ void soc_model::settle()
 }
 
 soc_model::soc_model(const engine_options &options, soc_client &client)
-    : client_(client), wave_path_(options.wave_path),
-      every_cycle_(options.every_cycle || options.wave_path != nullptr),
-      backdoor(context_, "TOP.spm_soc_sim.u_soc.u_subsystem", *options.config, *memory_)
+    : client_(client), options_(options), backdoor(context_, instance, *options.config, *memory_)
 {
     axi_memory_start(memory_.get(), options.config, options.memory);
     forget_code();

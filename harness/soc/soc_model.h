@@ -70,9 +70,9 @@ struct soc_model_ops {
     struct soc_model *(*create)(const struct engine_options *options, struct soc_client *client);
     void (*destroy)(struct soc_model *model);
 
-    /* Up to the client's `until_cycle`, and on through an access that is then outstanding. False
-     * if that can never be answered. */
-    bool (*run)(struct soc_model *model);
+    /* Up to the client's `until_cycle`, and on through an access that is then outstanding.
+     * Returns why that was not answered, or else NULL. */
+    const char *(*run)(struct soc_model *model);
 
     /* As an engine's. */
     bool (*peek)(struct soc_model *model, uint32_t address, void *bytes, size_t count);

@@ -6,6 +6,8 @@
 
 #include "harness/memory/axi_memory.h"
 
+constexpr uint8_t axi_slave_error = 2;
+
 // The fields of spm_pkg::axi_burst_t.
 struct AxiBurst {
     uint64_t bits;
@@ -30,6 +32,8 @@ template <typename Top> inline void serve_axi(Top &top, axi_memory *memory, uint
 {
     top.axi_b_valid_i = axi_memory_response_cycle(memory) <= cycle;
     if (top.axi_b_valid_i && top.axi_b_ready_o) {
+        top.axi_b_resp_i =
+            memory->write_failed[memory->writes_answered % AXI_MOST_WRITES] ? axi_slave_error : 0;
         axi_memory_send_response(memory);
     }
 
@@ -38,6 +42,7 @@ template <typename Top> inline void serve_axi(Top &top, axi_memory *memory, uint
         const axi_read *read = axi_memory_oldest_read(memory);
 
         top.axi_r_id_i = read->id;
+        top.axi_r_resp_i = read->failed ? axi_slave_error : 0;
         top.axi_r_last_i = read->sent_bytes + sizeof top.axi_r_data_i == read->bytes;
         std::memcpy(&top.axi_r_data_i, read->data + read->sent_bytes, sizeof top.axi_r_data_i);
         if (top.axi_r_ready_o) {

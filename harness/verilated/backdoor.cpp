@@ -98,8 +98,11 @@ bool Backdoor::peek(uint32_t address, void *bytes, size_t count)
         const uint8_t *source = on_chip(next);
 
         source = source != nullptr ? source : leaving(next);
-        std::memcpy(static_cast<uint8_t *>(bytes) + done,
-                    source != nullptr ? source : memory_.offchip.bytes + next, chunk);
+        if (source != nullptr) {
+            std::memcpy(static_cast<uint8_t *>(bytes) + done, source, chunk);
+        } else if (!axi_memory_peek(&memory_, next, static_cast<uint8_t *>(bytes) + done, chunk)) {
+            return false;
+        }
         done += chunk;
     }
     return true;
@@ -132,8 +135,9 @@ bool Backdoor::poke(uint32_t address, const void *bytes, size_t count)
             overtaken_ = sram(static_cast<uint32_t>(landing));
             overtaken_address_ = beat;
         }
-        if (next - config_.map_direct >= config_.spm_size) {
-            axi_memory_poke(&memory_, next, source, chunk);
+        if (next - config_.map_direct >= config_.spm_size &&
+            !axi_memory_poke(&memory_, next, source, chunk)) {
+            return false;
         }
         done += chunk;
     }
@@ -142,7 +146,7 @@ bool Backdoor::poke(uint32_t address, const void *bytes, size_t count)
 
 void Backdoor::repeat_poke()
 {
-    std::memcpy(overtaken_, memory_.offchip.bytes + overtaken_address_, config_.axi_width);
+    axi_memory_peek(&memory_, overtaken_address_, overtaken_, config_.axi_width);
     overtaken_ = nullptr;
 }
 

@@ -11,6 +11,7 @@
 #include "harness/verilated/backdoor.h"
 #include "harness/verilated/clock.h"
 #include "harness/verilated/messages.h"
+#include "harness/verilated/predictors.h"
 #include "harness/verilated/waveform.h"
 
 extern "C" {
@@ -23,6 +24,8 @@ namespace
 // Far more than any access takes. A register may rightly stall for as long as a copy lasts.
 constexpr uint32_t most_busy_cycles = 1 << 20;
 
+constexpr char instance[] = "TOP.spm_subsystem";
+
 class RtlEngine : public engine
 {
   public:
@@ -30,6 +33,16 @@ class RtlEngine : public engine
 
     response serve(const struct access &access);
     void advance(uint64_t cycle);
+
+    uint64_t next_cycle()
+    {
+        return top_.quiet_o ? later(cycle_, axi_memory_next_cycle(memory_.get())) : cycle_;
+    }
+
+    void predictors(uint32_t address, spmkit_predictors *state)
+    {
+        read_predictors(context_, instance, *options_.config, address, state);
+    }
 
   private:
     struct Context : VerilatedContext {
@@ -44,6 +57,7 @@ class RtlEngine : public engine
     void skip(uint64_t limit_cycle);
     void stop(const char *cause);
 
+    engine_options options_;
     Context context_;
     Vtop top_{&context_, "TOP"};
     std::unique_ptr<axi_memory, decltype(&std::free)> memory_{
@@ -60,7 +74,10 @@ class RtlEngine : public engine
 __attribute__((noinline)) void RtlEngine::tick()
 {
     serve_axi(top_, memory_.get(), cycle_);
-    end_cycle(top_, waveform_, cycle_);
+    if (waveform_.is_due(cycle_)) {
+        waveform_.dump(top_, cycle_, waveform_.core_pc());
+    }
+    end_cycle(top_);
     backdoor.after_edge();
     if (context_.gotError()) {
         stop(take_message());
@@ -71,6 +88,7 @@ __attribute__((noinline)) void RtlEngine::tick()
 inline void RtlEngine::skip(uint64_t limit_cycle)
 {
     if (top_.quiet_o && !every_cycle_) {
+        limit_cycle = earlier(limit_cycle, waveform_.next_cycle(cycle_));
         cycle_ = later(cycle_, earlier(limit_cycle, axi_memory_next_cycle(memory_.get())));
     }
 }
@@ -79,6 +97,7 @@ void RtlEngine::stop(const char *cause)
 {
     if (!failed) {
         failed = true;
+        failure_cycle = cycle_;
         std::snprintf(failure.message, sizeof failure.message, "cycle %" PRIu64 ": %s", cycle_,
                       cause);
     }
@@ -98,6 +117,7 @@ inline void RtlEngine::advance(uint64_t cycle)
 response RtlEngine::serve(const struct access &access)
 {
     advance(access.cycle);
+    waveform_.set_core_pc(access.pc);
     top_.obi_req_i = 1;
     top_.obi_addr_i = access.address;
     top_.obi_we_i = access.write;
@@ -110,6 +130,9 @@ response RtlEngine::serve(const struct access &access)
             stop("the subsystem hangs: it owes the core an answer, and waits for nothing");
         } else if (busy_cycles == most_busy_cycles && access.address >> 12 != register_page_) {
             stop("the subsystem hangs: it stays busy, and never answers the core");
+        } else if ((busy_cycles + 1) % PATIENCE_STEPS == 0 && options_.cancelled != nullptr &&
+                   options_.cancelled(options_.context, cycle_)) {
+            stop(ENGINE_CANCELLED);
         } else {
             skip(NEVER);
             tick();
@@ -134,16 +157,21 @@ const engine_ops rtl_ops = {
     },
     [](engine *engine, uint64_t *values) { self(engine).backdoor.counters(values); },
     [](engine *engine) { delete &self(engine); },
+    [](engine *engine, uint32_t address, spmkit_predictors *state) {
+        self(engine).predictors(address, state);
+    },
+    [](engine *engine) { return self(engine).next_cycle(); },
 };
 
 RtlEngine::RtlEngine(const engine_options &options, const boot_write *writes, size_t count)
-    : engine(), register_page_(options.config->map_registers >> 12),
-      backdoor(context_, "TOP.spm_subsystem", *options.config, *memory_)
+    : engine(), options_(options), register_page_(options.config->map_registers >> 12),
+      backdoor(context_, instance, *options.config, *memory_)
 {
     ops = &rtl_ops;
     lookaside.granule_bits = LOOKASIDE_MOST_GRANULE_BITS;
     lookaside_drop_all(&lookaside);
     axi_memory_start(memory_.get(), options.config, options.memory);
+    memory_->bus = options.bus;
 
     const auto settle = [this] {
         do {
@@ -165,9 +193,9 @@ RtlEngine::RtlEngine(const engine_options &options, const boot_write *writes, si
 
     // Booting used no memory, so time can start again.
     cycle_ = 0;
-    every_cycle_ = options.every_cycle || options.wave_path != nullptr;
-    if (options.wave_path != nullptr) {
-        waveform_.open(top_, options.wave_path);
+    every_cycle_ = options.every_cycle;
+    if (options.wave != nullptr) {
+        waveform_.open(top_, instance, options.wave);
     }
 }
 

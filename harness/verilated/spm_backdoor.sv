@@ -21,10 +21,8 @@ module spm_backdoor
     if (u_dma.fill_beat) landed_offset_q <= u_dma.beat_offset;
   end
 
-`ifdef SPM_CLOCK_FALLS_BY_ITSELF
   // Saves the harness an evaluation in each cycle: see clock.h.
   always @(posedge clk_i) $c("vlSymsp->TOP.clk_i = 0;");
-`endif
 
   function automatic longint unsigned spm_backdoor_counter(int unsigned index);
     logic [$clog2(spm_regs_pkg::Counters)-1:0] counter = $bits(counter)'(index);

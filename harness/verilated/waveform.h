@@ -2,7 +2,14 @@
 #ifndef HARNESS_VERILATED_WAVEFORM_H
 #define HARNESS_VERILATED_WAVEFORM_H
 
+#include <Vtop.h>
+#include <verilated_syms.h>
+
 #include <cstdint>
+#include <cstring>
+#include <string>
+
+#include "harness/engine/wave.h"
 
 #if VM_TRACE_FST
 #include <verilated_fst_c.h>
@@ -16,44 +23,110 @@ class Waveform
 {
   public:
 #if VM_TRACE
-    template <typename Top> void open(Top &top, const char *path)
+    // `instance` is the subsystem's hierarchical name. Call it once, before cycle 0.
+    void open(Vtop &top, const std::string &instance, struct wave *wave)
     {
+        const VerilatedScope *scope = top.contextp()->scopeFind((instance + ".u_trace").c_str());
+
+        wave_ = wave;
+        recording_ = static_cast<uint8_t *>(scope->varFind("recording")->datap());
+        cycle_ = static_cast<uint64_t *>(scope->varFind("cycle")->datap());
+        pc_ = static_cast<uint32_t *>(scope->varFind("pc")->datap());
+        name_ = static_cast<char *>(scope->varFind("function_name")->datap());
         top.contextp()->traceEverOn(true);
         top.trace(&file_, INT32_MAX);
         file_.set_time_unit("1ns");
         file_.set_time_resolution("1ns");
-        file_.open(path);
+        file_.open(wave->path);
     }
 
-    bool is_open() const
+    // The first cycle from this one on that must not be skipped. One past a window closes it.
+    uint64_t next_cycle(uint64_t cycle) const
     {
-        return file_.isOpen();
+        if (wave_ == nullptr || (cycle >= wave_->end_cycle && !*recording_)) {
+            return UINT64_MAX;
+        }
+        return *recording_ || cycle > wave_->first_cycle ? cycle : wave_->first_cycle;
     }
 
-    // A cycle is 10 ns, from one rising edge to the next.
-    void dump(uint64_t cycle, bool clock_high)
+    uint32_t core_pc() const
     {
-        if (is_open()) {
-            file_.dump(10 * cycle + (clock_high ? 0 : 5));
+        return wave_->pc;
+    }
+
+    void set_core_pc(uint32_t pc)
+    {
+        if (wave_ != nullptr) {
+            wave_->pc = pc;
+        }
+    }
+
+    // A cycle is 10 ns. Nothing happens on the falling edge, so the clock is only drawn.
+    __attribute__((noinline)) void dump(Vtop &top, uint64_t cycle, uint32_t pc)
+    {
+        *recording_ = cycle >= wave_->first_cycle && cycle < wave_->end_cycle;
+        *cycle_ = cycle;
+        *pc_ = pc;
+        show_function(*recording_ ? wave_->function_at(wave_, pc) : nullptr);
+        top.eval();
+        top.clk_i = *recording_;
+        file_.dump(10 * cycle);
+        top.clk_i = 0;
+        if (*recording_) {
+            wave_->recorded_cycles++;
+            top.eval();
+            file_.dump(10 * cycle + 5);
         }
     }
 
   private:
+    static constexpr size_t name_bytes = 32;
+
+    void show_function(const char *name)
+    {
+        const size_t length = name != nullptr ? std::strlen(name) : 0;
+
+        for (size_t i = 0; i < name_bytes; i++) {
+            name_[name_bytes - 1 - i] = i < length ? name[i] : ' ';
+        }
+    }
+
     TraceFile file_;
+    struct wave *wave_ = nullptr;
+    uint8_t *recording_ = nullptr;
+    uint64_t *cycle_ = nullptr;
+    uint32_t *pc_ = nullptr;
+    char *name_ = nullptr;
 #else
-    template <typename Top> void open(Top &, const char *)
+    void open(Vtop &, const std::string &, struct wave *)
     {
     }
 
-    bool is_open() const
+    uint64_t next_cycle(uint64_t) const
     {
-        return false;
+        return UINT64_MAX;
     }
 
-    void dump(uint64_t, bool)
+    uint32_t core_pc() const
+    {
+        return 0;
+    }
+
+    void set_core_pc(uint32_t)
+    {
+    }
+
+    void dump(Vtop &, uint64_t, uint32_t)
     {
     }
 #endif
+
+  public:
+    // Whether to call dump() once this cycle's inputs are set.
+    bool is_due(uint64_t cycle) const
+    {
+        return VM_TRACE && next_cycle(cycle) == cycle;
+    }
 };
 
 #endif

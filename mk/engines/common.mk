@@ -19,7 +19,7 @@ ENGINE_FLAGS := -std=gnu++17 -fPIC -fvisibility=hidden -fno-stack-protector -fcf
 	-include harness/verilated/messages.h -DVM_TRACE=$(if $(TRACE),1,0) \
 	-DVM_TRACE_FST=$(if $(filter fst,$(TRACE)),1,0) -DVM_TRACE_VCD=$(if $(filter vcd,$(TRACE)),1,0)
 
-RUNTIME_SOURCES := harness/verilated/backdoor.cpp harness/verilated/messages.cpp \
+RUNTIME_SOURCES := $(addprefix harness/verilated/,backdoor.cpp messages.cpp predictors.cpp) \
 	$(addprefix $(VERILATOR_INCLUDE)/,verilated.cpp verilated_dpi.cpp verilated_threads.cpp \
 	$(TRACE_SOURCES_$(TRACE)))
 
@@ -39,18 +39,18 @@ $(OUT)/Vtop.h:
 	mkdir -p $(OUT)
 	verilator --cc -O3 --x-assign fast --x-initial fast --assert -Wno-fatal --prefix Vtop \
 		--Mdir $(OUT) --output-split 0 --inline-mult 0 --top-module $(TOP) $(TRACE_FLAGS_$(TRACE)) \
-		-fno-table $(if $(TRACE),,-DSPM_CLOCK_FALLS_BY_ITSELF) \
-		$(PARAMETERS) harness/verilated/backdoor.vlt $(VERILOG) harness/verilated/spm_backdoor.sv
+		-fno-table $(PARAMETERS) harness/verilated/backdoor.vlt $(VERILOG) \
+		harness/verilated/spm_backdoor.sv $(if $(TRACE),harness/verilated/spm_trace.sv)
 	$(if $(MOSTLY_IDLE),$(HINT_BRANCHES) $(OUT)/Vtop___024root_*0.cpp)
 
 # One translation unit holds all that runs in a cycle, so that the compiler can inline across it.
 $(OUT)/fast.o: $(OUT)/Vtop.h
-	ls $(OUT)/*.cpp $(BRIDGE) | grep -v -e __Slow -e __Syms | sed 's/.*/#include "&"/' | \
+	ls $(OUT)/*.cpp $(BRIDGE) | grep -v -e __Slow -e __Syms -e __Trace | sed 's/.*/#include "&"/' | \
 		$(CXX) $(ENGINE_FLAGS) -I$(OUT) -include harness/verilated/generated.h \
-		$(if $(TRACE),-O1,-O2) -x c++ -c - -o $@
+		-O2 -x c++ -c - -o $@
 
 $(OUT)/slow.o: $(OUT)/Vtop.h
-	ls $(OUT)/*.cpp | grep -e __Slow -e __Syms | sed 's/.*/#include "&"/' | \
+	ls $(OUT)/*.cpp | grep -e __Slow -e __Syms -e __Trace | sed 's/.*/#include "&"/' | \
 		$(CXX) $(ENGINE_FLAGS) -I$(OUT) -O0 -x c++ -c - -o $@
 
 # Engines that are built at the same time wait for the first to finish their common library.

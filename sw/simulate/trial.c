@@ -19,6 +19,7 @@ static void finish(struct trial *trial, enum trial_end end, int status, const ch
 
 static void finish_with_outcome(struct trial *trial, spmkit_outcome outcome)
 {
+    trial->stop_cycle = outcome.cycle;
     if (outcome.stop == SPMKIT_EXITED) {
         finish(trial, TRIAL_EXITED, outcome.exit_code, "");
     } else if (outcome.stop == SPMKIT_TRAPPED) {
@@ -42,6 +43,13 @@ static void finish_early(struct trial *trial, spmkit *simulation, enum trial_end
              function ? " in " : "", function ? function : "");
 }
 
+static bool cancelled(void *context, uint64_t cycle)
+{
+    const struct trial *trial = context;
+
+    return interrupt_status() || cycle >= trial->max_cycles;
+}
+
 static void run_in_slices(struct trial *trial, spmkit *simulation)
 {
     uint64_t slice = LEAST_SLICE_CYCLES;
@@ -55,6 +63,8 @@ static void run_in_slices(struct trial *trial, spmkit *simulation)
         /* A signal also breaks off the program's own reads and writes, so it comes first. */
         if (interrupt_status()) {
             finish_early(trial, simulation, TRIAL_INTERRUPTED);
+        } else if (outcome.stop == SPMKIT_FAILED && outcome.cycle >= trial->max_cycles) {
+            finish_early(trial, simulation, TRIAL_CYCLE_LIMIT);
         } else if (outcome.stop != SPMKIT_PAUSED) {
             finish_with_outcome(trial, outcome);
         } else if (trial->may_be_outrun && cycle > *trial->record_cycles) {
@@ -88,6 +98,8 @@ void trial_run(struct trial *trial)
         return;
     }
     trial->options.notice = progress_notice;
+    trial->options.cancelled = cancelled;
+    trial->options.context = trial;
 
     spmkit *simulation = spmkit_create(trial->config, &trial->options, &trial->cause);
     if (simulation && trial->prepare &&

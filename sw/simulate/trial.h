@@ -34,8 +34,9 @@ struct trial {
     void *context;
 
     enum trial_end end;
-    int status;         /* the program's exit code, or what the command should exit with */
-    spmkit_error cause; /* of any end but TRIAL_EXITED */
+    int status;          /* the program's exit code, or what the command should exit with */
+    spmkit_error cause;  /* of any end but TRIAL_EXITED */
+    uint64_t stop_cycle; /* of a trap or a failure */
     spmkit_statistics statistics;
     double host_seconds;
 };

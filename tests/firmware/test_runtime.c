@@ -124,7 +124,8 @@ TEST a_program_can_handle_interrupts(void)
     PASS();
 }
 
-/* With the mailbox moved away, the runtime finds zeros in its place, as on a board. */
+/* With the mailbox moved away from a stripped program, the runtime finds zeros in its place, as on
+ * a board. */
 TEST without_a_host_it_uses_the_uart(void)
 {
     const char *program = compile_firmware(
@@ -138,6 +139,9 @@ TEST without_a_host_it_uses_the_uart(void)
         "}\n",
         "");
     const char *run = "spmkit run --config ideal --set map.mailbox=0x41005000";
+
+    ASSERT_CONTAINS(shell("%s %s", run, program).err, "-Wl,--defsym=__spm_mailbox=0x41005000");
+    ASSERT_EQ(0, shell("riscv64-unknown-elf-strip %s", program).status);
 
     struct outcome normal = shell("echo q | %s %s", run, program);
     ASSERT_STR_EQ("1 q 1 0 1\n", normal.out);

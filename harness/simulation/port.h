@@ -1,0 +1,12 @@
+/* A machine with no core and no devices: its user drives the subsystem's data port. */
+#ifndef HARNESS_SIMULATION_PORT_H
+#define HARNESS_SIMULATION_PORT_H
+
+#include "harness/simulation/machine.h"
+
+struct machine *port_machine_create(const struct machine_options *options, spmkit_error *error);
+
+/* As spmkit_request, for a machine from port_machine_create. */
+bool port_request(struct machine *machine, spmkit_transfer *transfer, spmkit_error *error);
+
+#endif
