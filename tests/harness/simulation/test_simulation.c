@@ -120,7 +120,11 @@ TEST observers_see_everything_and_change_no_count(const char *system)
     struct ending expected = finish(simulate(system, elf));
     spmkit *simulation = simulate(system, elf);
     struct seen seen = {0};
-    spmkit_observers observers = {on_access, on_call, on_return, on_marker, &seen};
+    spmkit_observers observers = {.on_access = on_access,
+                                  .on_call = on_call,
+                                  .on_return = on_return,
+                                  .on_marker = on_marker,
+                                  .context = &seen};
     spmkit_error error;
 
     ASSERT(spmkit_observe(simulation, &observers, &error));
