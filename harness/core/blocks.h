@@ -57,7 +57,7 @@ void blocks_flush(struct blocks *blocks);
 /* The first op of the block at `pc`. Decoding a new one may flush the others. */
 struct op *blocks_find(struct blocks *blocks, uint32_t pc);
 
-/* The handler that runs this op alone, for an op that is no jump. */
+/* The handler that runs this op alone. */
 static inline const void *blocks_single_handler(const struct blocks *blocks, const struct op *op)
 {
     const void *watched = blocks->observers->on_hits ? blocks->handlers->watched[op->kind] : NULL;

@@ -167,7 +167,7 @@ static void step(struct core *core, struct op *op, spmkit_instruction *next)
     bool observed = core->observers.on_instruction != NULL;
 
     next->bits = observed ? fetch_bits(core) : 0;
-    op->handler = core->blocks.handlers->single[op->kind];
+    op->handler = blocks_single_handler(&core->blocks, op);
     core->deadline_cycle = core->cycle + 1;
     core_run_blocks(core, op);
     if (core->blocks.flushes == flushes) {
