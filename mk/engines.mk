@@ -11,7 +11,7 @@ ENGINE_SOURCES += $(call find,rtl,%.sv %.f %.def %.h) $(call find,harness/verila
 	$(wildcard harness/config/boot.h harness/config/keys.def harness/include/spmkit_bus.h)
 
 $(ENGINES_STAMP): $(ENGINE_SOURCES)
-	@rm -rf $(@D) && mkdir -p $(@D) && touch $@
+	@rm -rf $(@D) && mkdir -p $(@D) && cat $^ | sha256sum >$@
 
 $(BUILD)/prepare-engine: $(call objects,mk/engines/prepare.c) $(INTERNAL_LIBRARY)
 	$(link)

@@ -51,13 +51,9 @@ $(LOCATION_STAMP):
 $(INTERNAL_LIBRARY): $(call objects,$(LIBRARY_SOURCES))
 	$(archive)
 
-# Only the public header's names stay global, so the others cannot clash with a user's.
-$(BUILD)/obj/libspmkit.o: $(INTERNAL_LIBRARY)
-	$(Q)$(LD) -r --whole-archive $< -o $@
-	$(Q)objcopy --wildcard --keep-global-symbol='spmkit_*' $@
-
-$(LIBRARY): $(BUILD)/obj/libspmkit.o
-	$(archive)
+$(LIBRARY): $(INTERNAL_LIBRARY) mk/library.sh
+	$(call say,AR,$@)
+	$(Q)mk/library.sh $< $@
 
 $(PROGRAM): $(call objects,$(PROGRAM_SOURCES)) $(LIBRARY)
 	$(link)

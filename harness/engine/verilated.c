@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/wait.h>
@@ -14,11 +15,16 @@
 
 #include "harness/error.h"
 
+enum {
+    CANNOT_WRITE = 73 /* a status of build.sh */
+};
+
 struct build {
     const char *kind;
     const char *trace; /* "fst", "vcd" or "" */
     char flags[2048];  /* for Verilator */
     char name[64];
+    char root[PATH_MAX]; /* the folder whose build/engines holds it */
 };
 
 static void add_flags(struct build *build, const struct rtl_parameter *parameters, size_t count)
@@ -63,6 +69,50 @@ static bool choose_trace(struct build *build, const char *path, spmkit_error *er
     return true;
 }
 
+static bool is_built(const struct build *build, char path[PATH_MAX])
+{
+    return snprintf(path, PATH_MAX, "%s/build/engines/%s.so", build->root, build->name) <
+               PATH_MAX &&
+           access(path, F_OK) == 0;
+}
+
+/* A checkout keeps its own engines. Those of an installation, or of another user's checkout, go in
+ * the user's cache, under the digest of their sources. */
+static bool choose_root(struct build *build, spmkit_error *error)
+{
+    const char *data = spmkit_data_directory();
+    const char *cache = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    char path[PATH_MAX];
+    char digest[17] = "";
+
+    snprintf(path, sizeof path, "%s/build/installed", data);
+    bool is_installed = access(path, F_OK) == 0;
+
+    snprintf(path, sizeof path, "%s/build/engines", data);
+    if (!is_installed && (access(path, W_OK) == 0 || errno == ENOENT)) {
+        return true;
+    }
+    snprintf(path, sizeof path, "%s/build/engines/sources", data);
+    FILE *sources = fopen(path, "re");
+    bool has_digest = sources && fgets(digest, sizeof digest, sources);
+
+    if (sources) {
+        fclose(sources);
+    }
+    if (!has_digest) {
+        return fail(error, "cannot read %s", path);
+    }
+    if (cache && *cache == '/') {
+        snprintf(build->root, sizeof build->root, "%s/spmkit/%s", cache, digest);
+    } else if (home && *home == '/') {
+        snprintf(build->root, sizeof build->root, "%s/.cache/spmkit/%s", home, digest);
+    } else {
+        return fail(error, "set HOME or XDG_CACHE_HOME to a folder for Verilated engines");
+    }
+    return true;
+}
+
 static bool run_build(struct build *build, spmkit_error *error)
 {
     char script[PATH_MAX];
@@ -71,8 +121,8 @@ static bool run_build(struct build *build, spmkit_error *error)
 
     snprintf(script, sizeof script, "%s/mk/engines/build.sh", spmkit_data_directory());
 
-    char *arguments[] = {
-        script, (char *)build->kind, build->name, (char *)build->trace, build->flags, NULL};
+    char *arguments[] = {script,       (char *)build->kind, build->name, (char *)build->trace,
+                         build->flags, build->root,         NULL};
     int failure = posix_spawn(&child, script, NULL, NULL, arguments, environ);
 
     if (failure != 0) {
@@ -83,9 +133,13 @@ static bool run_build(struct build *build, spmkit_error *error)
             return fail(error, "cannot wait for %s: %s", script, strerror(errno));
         }
     }
+    if (WIFEXITED(status) && WEXITSTATUS(status) == CANNOT_WRITE) {
+        return fail(error, "cannot write %.800s; set XDG_CACHE_HOME to a folder of your own",
+                    build->root);
+    }
     if (status != 0) {
         return fail(error, "the `%s` engine was not built; see %s/build/engines/%s.log",
-                    build->kind, spmkit_data_directory(), build->name);
+                    build->kind, build->root, build->name);
     }
     return true;
 }
@@ -104,9 +158,11 @@ void *verilated_symbol(const char *kind, const char *symbol, const struct engine
     add_flags(&build, extra, extra_count);
     snprintf(build.name, sizeof build.name, "%s-%016" PRIx64 "%s", kind, hash(build.flags),
              build.trace);
-    snprintf(path, sizeof path, "%s/build/engines/%s.so", spmkit_data_directory(), build.name);
-
-    if (access(path, F_OK) != 0) {
+    snprintf(build.root, sizeof build.root, "%s", spmkit_data_directory());
+    if (!is_built(&build, path) && !choose_root(&build, error)) {
+        return NULL;
+    }
+    if (!is_built(&build, path)) {
         if (options->notice != NULL) {
             options->notice(options->context, "Verilating this hardware, which is done only once");
         }

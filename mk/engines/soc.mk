@@ -11,6 +11,7 @@ include mk/engines/common.mk
 
 $(OUT)/Vtop.h: | ibex
 
-# Engines that are built at the same time must not copy Ibex over each other.
+# Engines that are built at the same time must not copy Ibex over each other. An installation has
+# its copy already, and no Makefile.
 ibex:
-	flock build/engines/ibex.lock $(MAKE) -f Makefile build/ibex/ibex.f
+	$(if $(wildcard Makefile),flock build/engines/ibex.lock $(MAKE) -f Makefile build/ibex/ibex.f)

@@ -1,4 +1,6 @@
 #include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,9 +84,29 @@ static void fill_closed_streams(void)
     }
 }
 
+/* An installation finds its data from wherever it has been moved to. */
+static void find_installed_data(void)
+{
+    const char *chosen = getenv("SPMKIT_DATA");
+    char program[PATH_MAX], path[PATH_MAX];
+
+    if ((chosen && *chosen) || !realpath("/proc/self/exe", program)) {
+        return;
+    }
+    char *folder = dirname(program);
+
+    if (strcmp(basename(folder), "bin") == 0) {
+        snprintf(path, sizeof path, "%s/lib/spmkit", dirname(folder));
+        if (access(path, F_OK) == 0) {
+            setenv("SPMKIT_DATA", path, 1);
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
     fill_closed_streams();
+    find_installed_data();
 
     int status = dispatch(argc, argv);
 

@@ -29,7 +29,7 @@ _Noreturn static void print_help(const struct syntax *syntax, const struct flag_
         int width = flag->letter ? printf("  -%c, ", flag->letter) : printf("      ");
 
         width += printf("--%s %s", flag->name, flag->value_name ? flag->value_name : "");
-        printf("%*s%s", 28 - width, "", flag->meaning);
+        printf("%*s%s", width < 26 ? 28 - width : 2, "", flag->meaning);
         if (strcmp(flag->name, "engine") == 0) {
             printf(" (default: %s)", syntax->engine);
         }

@@ -92,8 +92,21 @@ static unsigned long run_sbatch(struct strings *arguments)
     return job;
 }
 
-/* The job starts in the sweep's folder, as Slurm would expand a % in a longer path of its log. */
-static struct strings job_arguments(int argc, char **argv, const char *folder, const char *role)
+/* Slurm expands each % in the whole path of a log, the working directory included. */
+static void add_log(struct strings *arguments, const char *folder, const char *pattern)
+{
+    char *resolved = allocated(realpath(folder, NULL));
+    struct text path = {0};
+
+    for (const char *letter = resolved; *letter; letter++) {
+        text_add(&path, "%s%c", *letter == '%' ? "%" : "", *letter);
+    }
+    strings_add(arguments, "--output=%s/%s", text_string(&path), pattern);
+    text_free(&path);
+    free(resolved);
+}
+
+static struct strings job_arguments(int argc, char **argv, const char *role)
 {
     struct strings arguments = {0};
     struct text script = {0};
@@ -102,7 +115,6 @@ static struct strings job_arguments(int argc, char **argv, const char *folder, c
     strings_add(&arguments, "sbatch");
     strings_add(&arguments, "--parsable");
     strings_add(&arguments, "--job-name=spmkit-sweep");
-    strings_add(&arguments, "--chdir=%s", folder);
     strings_add(&arguments, "--wrap=%s", script.bytes);
     text_free(&script);
     return arguments;
@@ -118,15 +130,15 @@ void slurm_submit(int argc, char **argv, const char *folder, size_t shards, size
     }
     snprintf(role, sizeof role, "--jobs %zu --shard \"$SLURM_ARRAY_TASK_ID/%zu\"", cores, shards);
 
-    struct strings arguments = job_arguments(argc, argv, folder, role);
+    struct strings arguments = job_arguments(argc, argv, role);
     strings_add(&arguments, "--array=1-%zu", shards);
     strings_add(&arguments, "--cpus-per-task=%zu", cores);
-    strings_add(&arguments, "--output=shard-%%a.log");
+    add_log(&arguments, folder, "shard-%a.log");
     unsigned long array = run_sbatch(&arguments);
 
-    arguments = job_arguments(argc, argv, folder, "--merge");
+    arguments = job_arguments(argc, argv, "--merge");
     strings_add(&arguments, "--dependency=afterany:%lu", array);
-    strings_add(&arguments, "--output=merge.log");
+    add_log(&arguments, folder, "merge.log");
     unsigned long merge = run_sbatch(&arguments);
 
     printf(

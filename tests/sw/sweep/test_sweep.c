@@ -203,20 +203,21 @@ TEST slurm_jobs_repeat_the_command_line(void)
                            "for word; do case $word in\n"
                            "    --wrap=*) script=${word#*=} ;;\n"
                            "    --array=*) last=${word#*-*-*-} ;;\n"
-                           "    --dependency=*) echo $word >&2 ;;\n"
+                           "    --dependency=*|--output=*) echo $word >&2 ;;\n"
                            "esac; done\n"
                            "for SLURM_ARRAY_TASK_ID in $(seq ${last:-1}); do\n"
                            "    export SLURM_ARRAY_TASK_ID; (cd /; sh -c \"$script\" >&2)\n"
                            "done\n"
                            "echo '7;cluster'\n");
     struct outcome run = shell("cd $SCRATCH; chmod +x sbatch; PATH=.:$PATH spmkit sweep --slurm 2 "
-                               "--vary spm.size=8K,32K -o 'a b' walk.elf -- 2 \"it's \\$HOME\"");
+                               "--vary spm.size=8K,32K -o 'a %%b' walk.elf -- 2 \"it's \\$HOME\"");
 
     ASSERT_EQm(run.err, 0, run.status);
     ASSERT_CONTAINS(run.err, "Shard 2/2 has finished 1 of the 2");
     ASSERT_CONTAINS(run.err, "--dependency=afterany:7\n");
+    ASSERT_CONTAINS(run.err, "/a %%b/shard-%a.log\n");
     ASSERT_STR_EQ("it's $HOME",
-                  string_at(scratch_json("a b/results.json"), "points/1/arguments/1"));
+                  string_at(scratch_json("a %b/results.json"), "points/1/arguments/1"));
     PASS();
 }
 
