@@ -11,6 +11,7 @@ STAGE := $(BUILD)/stage
 MANUAL := $(STAGE)/share/man/man1/spmkit.1
 COMPLETION := $(STAGE)/share/bash-completion/completions/spmkit
 ALL += $(MANUAL) $(COMPLETION)
+TEST_PACKAGES += pkgconf:pkg-config dpkg-dev:dpkg-shlibdeps groff-base:groff
 
 $(BUILD)/help.txt: $(PROGRAM) mk/install/help.sh
 	$(Q)mk/install/help.sh $(PROGRAM) >$@

@@ -53,7 +53,7 @@ $(SOC_LINT): $(BUILD)/lint/%.top: $(RTL_SOURCES) $(wildcard harness/soc/spm_*) $
 .PHONY: fusesoc-lint fusesoc-sim
 LINT_TARGETS += fusesoc-lint
 TEST_TARGETS += fusesoc-sim
-TEST_NEEDS += $(call pypi,fusesoc)
+TEST_NEEDS += $(call pypi,fusesoc) $(IBEX_LIST)
 
 fusesoc-lint fusesoc-sim: fusesoc-%: | $(call pypi,fusesoc)
 	@touch $(BUILD)/FUSESOC_IGNORE
