@@ -8,7 +8,8 @@ ENGINES_STAMP := $(ENGINES)/sources
 ENGINE_PRESETS := cache a1 default
 ENGINE_SOURCES += $(call find,rtl,%.sv %.f %.def %.h) $(call find,harness/verilated mk/engines,%) \
 	$(wildcard harness/memory/*.h harness/engine/*.h model/access.h model/lookaside.h) \
-	$(wildcard harness/config/boot.h harness/config/keys.def harness/include/spmkit_bus.h)
+	$(wildcard harness/config/boot.h harness/config/keys.def harness/include/spmkit_bus.h) \
+	model/stamp_format.h
 
 $(ENGINES_STAMP): $(ENGINE_SOURCES)
 	@rm -rf $(@D) && mkdir -p $(@D) && cat $^ | sha256sum >$@

@@ -52,7 +52,7 @@ $(LINT)/spm_subsystem.verilator: $(wildcard rtl/spm_subsystem.f) $(SV_FILES)
 	$(Q)verilator --lint-only -Wall --assert --top-module spm_subsystem -f $< -f rtl/spm_props.f \
 		-GBlockBytes=1024 -GMarkovRows=1024
 	$(Q)verilator --lint-only -Wall --assert --top-module spm_subsystem -f $< -f rtl/spm_props.f \
-		-GPredictors=124
+		-GPredictors=124 -GDtlbEntries=16
 	@touch $@
 
 LINT_TARGETS += $(C_FILES:%=$(LINT)/%.format) $(SV_FILES:%=$(LINT)/%.verible) \

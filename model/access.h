@@ -1,4 +1,4 @@
-/* One transaction on the subsystem's OBI port. */
+/* One transaction on the subsystem's OBI port, or on its port for the custom instructions. */
 #ifndef MODEL_ACCESS_H
 #define MODEL_ACCESS_H
 
@@ -8,6 +8,16 @@
 
 enum {
     PATIENCE_STEPS = 1 << 14 /* of a long wait, between two looks at whether the user gave up */
+};
+
+/* Each is its funct3 plus one. */
+enum instruction {
+    INSTRUCTION_NONE,
+    INSTRUCTION_NUM_STORES,
+    INSTRUCTION_GET_INDEX,
+    INSTRUCTION_STORE_INDEX,
+    INSTRUCTION_LAST_UPDATE,
+    INSTRUCTION_CHK_UPDATES
 };
 
 struct access {
@@ -21,6 +31,9 @@ struct access {
     /* A promise, which may always be 0: in this many cycles after the response,
      * no request is for this granule of the lookaside. */
     uint8_t away_cycles;
+
+    /* An instruction has rs1 in `address`, and rs2 or its immediate in `data`. */
+    uint8_t instruction;
 };
 
 struct response {

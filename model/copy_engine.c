@@ -118,7 +118,7 @@ void copy_engine_take(struct subsystem *spm, uint64_t cycle, uint64_t over_cycle
     }
 }
 
-static uint32_t finished(const struct copy_engine *engine, uint64_t cycle)
+uint32_t copy_engine_finished(const struct copy_engine *engine, uint64_t cycle)
 {
     return engine->finishes.count - timeline_under_way(&engine->finishes, cycle);
 }
@@ -138,8 +138,8 @@ void copy_engine_wait(struct subsystem *spm, struct register_access *access, uin
 {
     const struct copy_engine *engine = &spm->copy_engine;
 
-    while (!access->error && finished(engine, access->cycle) != engine->started &&
-           (int32_t)(finished(engine, access->cycle) - ticket) < 0) {
+    while (!access->error && copy_engine_finished(engine, access->cycle) != engine->started &&
+           (int32_t)(copy_engine_finished(engine, access->cycle) - ticket) < 0) {
         stall(spm, access, timeline_next(&engine->finishes, access->cycle));
     }
 }
@@ -153,7 +153,7 @@ void copy_engine_read(const struct copy_engine *engine, struct register_access *
     } else if (access->offset == SPM_REG_DMA_STARTED) {
         access->data = engine->started;
     } else if (access->offset == SPM_REG_DMA_FINISHED) {
-        access->data = finished(engine, access->cycle);
+        access->data = copy_engine_finished(engine, access->cycle);
     }
 }
 

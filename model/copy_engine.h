@@ -64,4 +64,7 @@ void copy_engine_wait(struct subsystem *spm, struct register_access *access, uin
 void copy_engine_read(const struct copy_engine *engine, struct register_access *access);
 void copy_engine_write(struct subsystem *spm, struct register_access *access);
 
+/* How many copies have finished before this cycle. */
+uint32_t copy_engine_finished(const struct copy_engine *engine, uint64_t cycle);
+
 #endif

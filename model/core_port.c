@@ -142,7 +142,7 @@ static struct response access_direct(struct subsystem *spm, const struct access 
     return serve(spm, access, offset, access->cycle + 1);
 }
 
-__attribute__((flatten)) struct response subsystem_access(struct subsystem *spm,
+__attribute__((flatten)) struct response core_port_access(struct subsystem *spm,
                                                           const struct access *access)
 {
     const struct geometry *geometry = &spm->geometry;

@@ -36,22 +36,36 @@ static inline struct lookaside_entry *lookaside_entry(struct lookaside *lookasid
     return &lookaside->entries[(address >> lookaside->granule_bits) % LOOKASIDE_ENTRIES];
 }
 
+/* Counts an aligned access that an entry allows, and returns its word. Otherwise NULL. */
+static inline uint8_t *lookaside_word(struct lookaside *lookaside, uint32_t address,
+                                      uint32_t size_bytes, bool write, uint64_t cycle)
+{
+    const struct lookaside_entry *entry = lookaside_entry(lookaside, address);
+    uint32_t mask = UINT32_MAX << lookaside->granule_bits | (size_bytes - 1);
+
+    if ((address & mask) != (write ? entry->store_granule : entry->load_granule) ||
+        cycle >= lookaside->horizon_cycle) {
+        return NULL;
+    }
+    *(write ? &lookaside->stores : &lookaside->loads) += 1;
+    return (uint8_t *)(entry->host_offset + (address & ~3U));
+}
+
 /* False, with nothing changed, if no entry holds for the access. */
 static inline bool lookaside_serve(struct lookaside *lookaside, const struct access *access,
                                    struct response *response)
 {
-    const struct lookaside_entry *entry = lookaside_entry(lookaside, access->address);
-    uint32_t granule = access->address >> lookaside->granule_bits << lookaside->granule_bits;
+    uint8_t *word =
+        access->instruction != INSTRUCTION_NONE
+            ? NULL
+            : lookaside_word(lookaside, access->address, 4, access->write, access->cycle);
 
-    if (granule != (access->write ? entry->store_granule : entry->load_granule) ||
-        access->cycle >= lookaside->horizon_cycle) {
-        return false;
+    if (word != NULL) {
+        response->cycle = access->cycle + 1;
+        response->data = access_perform(access, word);
+        response->error = false;
     }
-    *(access->write ? &lookaside->stores : &lookaside->loads) += 1;
-    response->cycle = access->cycle + 1;
-    response->data = access_perform(access, (uint8_t *)(entry->host_offset + access->address));
-    response->error = false;
-    return true;
+    return word != NULL;
 }
 
 static inline void lookaside_drop(struct lookaside *lookaside, uint32_t address)

@@ -2,10 +2,9 @@
 
 #include "model/subsystem.h"
 
-void prefetcher_start(struct prefetcher *prefetcher, uint32_t features)
+void prefetcher_start(struct prefetcher *prefetcher, uint32_t predictors)
 {
-    prefetcher->built =
-        SPM_ENABLE_NEXT_LINE | (features & ~(uint32_t)(SPM_FEATURE_COPY | SPM_FEATURE_MARKOV));
+    prefetcher->built = SPM_ENABLE_NEXT_LINE | predictors;
     prefetcher->next_cycle = NEVER;
     prefetcher->trigger.cycle = NEVER;
     prefetcher->region.next_cycle = NEVER;

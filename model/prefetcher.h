@@ -65,7 +65,7 @@ static inline bool prefetcher_has_room(const struct prefetcher *prefetcher)
     return prefetcher->queue.pushed - prefetcher->queue.popped < PATIENT_REQUESTS;
 }
 
-void prefetcher_start(struct prefetcher *prefetcher, uint32_t features);
+void prefetcher_start(struct prefetcher *prefetcher, uint32_t predictors);
 
 /* Takes the next step, and may take more that come before `until_cycle`. */
 void prefetcher_step(struct subsystem *spm, uint64_t until_cycle);

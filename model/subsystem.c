@@ -70,12 +70,14 @@ struct subsystem *subsystem_create(const struct spmkit_config *config, uint8_t *
     spm->sram = calloc(1, config->spm_size);
     spm->regs = (struct regs){
         .features = (config->dma_queue > 0 ? SPM_FEATURE_COPY : 0) |
-                    (config->markov_rows > 0 ? SPM_FEATURE_MARKOV : 0) | config_predictors(config),
+                    (config->markov_rows > 0 ? SPM_FEATURE_MARKOV : 0) |
+                    (config->dtlb_entries > 0 ? SPM_FEATURE_DTLB : 0) | config_predictors(config),
         .latency_cycles = 200,
         .read_limit = config->dma_reads - 1,
     };
     spm->sequencer.next_cycle = NEVER;
-    prefetcher_start(&spm->prefetcher, spm->regs.features);
+    prefetcher_start(&spm->prefetcher, config_predictors(config));
+    front_start(&spm->front, config);
     copy_engine_start(&spm->copy_engine, config->dma_queue);
     lookaside->granule_bits = spm->geometry.block_bits;
     lookaside_drop_all(lookaside);

@@ -4,6 +4,7 @@
 
 #include "model/copy_engine.h"
 #include "model/copy_mover.h"
+#include "model/front.h"
 #include "model/lookaside.h"
 #include "model/maintenance.h"
 #include "model/plugin.h"
@@ -29,6 +30,7 @@ struct subsystem {
     struct write_tracker write_tracker;
     struct offchip offchip;
     struct plugin plugin;
+    struct front front;
 };
 
 /* As after reset, once it has cleared its RAMs. NULL if the host is out of memory. */
@@ -36,8 +38,16 @@ struct subsystem *subsystem_create(const struct spmkit_config *config, uint8_t *
                                    struct lookaside *lookaside);
 void subsystem_destroy(struct subsystem *spm);
 
-/* The core's port, in core_port.c. */
-struct response subsystem_access(struct subsystem *spm, const struct access *access);
+/* The port behind the DTLB, in core_port.c. */
+struct response core_port_access(struct subsystem *spm, const struct access *access);
+
+static inline struct response subsystem_access(struct subsystem *spm, const struct access *access)
+{
+    bool is_fronts = spm->front.active || access->instruction != INSTRUCTION_NONE ||
+                     (is_register(&spm->geometry, access->address) && spm->front.dtlb.count > 0);
+
+    return is_fronts ? front_access(spm, access) : core_port_access(spm, access);
+}
 
 /* After the boot writes: the present moment becomes cycle 0. */
 void subsystem_restart_time(struct subsystem *spm);

@@ -19,6 +19,13 @@ rtl/dma/spm_read_channel.sv
 rtl/dma/spm_sequencer.sv
 rtl/dma/spm_write_tracker.sv
 rtl/dma/spm_writer.sv
+rtl/dtlb/spm_dtlb.sv
+rtl/dtlb/spm_dtlb_refill.sv
+rtl/dtlb/spm_front.sv
+rtl/dtlb/spm_word_port.sv
+rtl/memo/spm_memo_regs.sv
+rtl/memo/spm_range_stamper.sv
+rtl/memo/spm_stamps.sv
 rtl/markov/spm_markov.sv
 rtl/markov/spm_markov_streams.sv
 rtl/markov/spm_markov_table.sv

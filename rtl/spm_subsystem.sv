@@ -18,6 +18,9 @@ module spm_subsystem
     parameter int unsigned        MaxBurstBeats  = 256,
     parameter int unsigned        MarkovRows     = 0,
     parameter logic        [31:0] Predictors     = '0,             // FEATURE_ bits
+    parameter int unsigned        DtlbEntries    = 0,
+    parameter int unsigned        SubPages       = 16,
+    parameter int unsigned        StampBits      = 24,
     parameter int unsigned        CounterBits    = 32,
     parameter logic        [31:0] DirectBase     = 32'h4000_0000,
     parameter logic        [31:0] RegisterBase   = 32'h4100_0000,
@@ -36,6 +39,15 @@ module spm_subsystem
     output logic        obi_rvalid_o,
     output logic [31:0] obi_rdata_o,
     output logic        obi_err_o,
+
+    // A custom instruction is held until `ext_ready_o`, which comes with its result.
+    input  logic        ext_valid_i,
+    output logic        ext_ready_o,
+    input  logic [ 2:0] ext_funct3_i,
+    input  logic [31:0] ext_rs1_i,
+    input  logic [31:0] ext_rs2_i,
+    output logic [31:0] ext_result_o,
+    output logic        ext_err_o,
 
     output logic                         axi_ar_valid_o,
     input  logic                         axi_ar_ready_i,
@@ -88,8 +100,18 @@ module spm_subsystem
       .CopyQueue  (CopyQueue),
       .MarkovRows (MarkovRows),
       .Predictors (Predictors),
+      .DtlbEntries(DtlbEntries),
+      .SubPages   (SubPages),
+      .StampBits  (StampBits),
       .CounterBits(CounterBits)
   ) u_parameter_check ();
+
+  // The core's port behind the DTLB, where addresses are physical.
+  logic port_req, port_gnt, port_we, port_rvalid, port_err, port_guess;
+  logic [3:0] port_be;
+  logic [31:0] port_wdata, port_rdata;
+  address_t port_addr, port_guess_address;
+  logic front_quiet, dtlb_misses, stamps;
 
   // The core's access.
   address_t address, ram_address;
@@ -144,14 +166,66 @@ module spm_subsystem
 
   always_comb begin
     quiet_o = 1'b0;
-    if (port_quiet && dma_quiet)
-      quiet_o = map_quiet && maintenance_quiet && copy_quiet && prefetch_quiet && counters_quiet;
+    if (port_quiet && dma_quiet) begin
+      quiet_o = map_quiet && maintenance_quiet && copy_quiet && prefetch_quiet && counters_quiet &&
+          front_quiet;
+    end
+  end
+
+  if (DtlbEntries > 0) begin : gen_front
+    spm_front #(
+        .Geometry (Geometry),
+        .Entries  (DtlbEntries),
+        .SubPages (SubPages),
+        .StampBits(StampBits)
+    ) u_front (
+        .quiet_o             (front_quiet),
+        .port_req_o          (port_req),
+        .port_gnt_i          (port_gnt),
+        .port_addr_o         (port_addr),
+        .port_we_o           (port_we),
+        .port_be_o           (port_be),
+        .port_wdata_o        (port_wdata),
+        .port_rvalid_i       (port_rvalid),
+        .port_rdata_i        (port_rdata),
+        .port_err_i          (port_err),
+        .port_guess_o        (port_guess),
+        .port_guess_address_o(port_guess_address),
+        .copies_idle_i       (copies_idle),
+        .misses_o            (dtlb_misses),
+        .stamps_o            (stamps),
+        .*
+    );
+  end else begin : gen_no_front
+    logic unused_instruction;
+
+    assign unused_instruction = ^{ext_valid_i, ext_funct3_i, ext_rs1_i, ext_rs2_i};
+    assign {port_req, port_guess, port_we} = {obi_req_i, obi_req_i, obi_we_i};
+    assign port_addr = obi_addr_i;
+    assign port_guess_address = obi_addr_i;
+    assign port_be = obi_be_i;
+    assign port_wdata = obi_wdata_i;
+    assign {obi_gnt_o, obi_rvalid_o, obi_err_o} = {port_gnt, port_rvalid, port_err};
+    assign obi_rdata_o = port_rdata;
+    assign {ext_ready_o, ext_err_o, front_quiet} = '1;
+    assign {ext_result_o, dtlb_misses, stamps} = '0;
   end
 
   spm_core_port #(
       .Geometry(Geometry)
   ) u_core_port (
       .quiet_o(port_quiet),
+      .obi_req_i(port_req),
+      .obi_gnt_o(port_gnt),
+      .obi_addr_i(port_addr),
+      .obi_we_i(port_we),
+      .obi_be_i(port_be),
+      .obi_wdata_i(port_wdata),
+      .obi_rvalid_o(port_rvalid),
+      .obi_rdata_o(port_rdata),
+      .obi_err_o(port_err),
+      .guess_i(port_guess),
+      .guess_address_i(port_guess_address),
       .address_o(address),
       .write_o(write),
       .byte_enable_o(byte_enable),
@@ -413,7 +487,7 @@ module spm_subsystem
   spm_regs #(
       .Geometry(Geometry),
       .Features((CopyQueue > 0 ? FeatureCopy : '0) | (MarkovRows > 0 ? FeatureMarkov : '0) |
-                Predictors)
+                (DtlbEntries > 0 ? FeatureDtlb : '0) | Predictors)
   ) u_regs (
       .clk_i,
       .rst_ni,
@@ -457,6 +531,8 @@ module spm_subsystem
       events[CounterCopyBytes] = dma_events.copy;
       events[CounterPrefetchesIssued] = dma_events.prefetch;
     end
+    if (dtlb_misses) events[CounterDtlbMisses] = 1'b1;
+    if (stamps) events[CounterStamps] = 1'b1;
     if (prefetch_drops) events[CounterPrefetchesDropped] = 1'b1;
     if (markov_learns) events[CounterMarkovTransitions] = 1'b1;
     if (markov_predicts) events[CounterMarkovPredictions] = 1'b1;

@@ -41,12 +41,27 @@ static inline uint32_t spm_cycles_high(void)
     return high;
 }
 
+/* These two are compiler barriers. The second takes what the first returned. */
+static inline uint32_t spm_interrupts_off(void)
+{
+    uint32_t status;
+    __asm__ volatile("csrrci %0, mstatus, 8" : "=r"(status) : : "memory");
+    return status & 8;
+}
+
+static inline void spm_interrupts_restore(uint32_t were_on)
+{
+    __asm__ volatile("csrs mstatus, %0" : : "r"(were_on) : "memory");
+}
+
 #else
 
 #define spm_read(offset) ((void)(offset), (uint32_t)0)
 #define spm_write(offset, value) ((void)(offset), (void)(value))
 #define spm_cycles_low() ((uint32_t)0)
 #define spm_cycles_high() ((uint32_t)0)
+#define spm_interrupts_off() ((uint32_t)0)
+#define spm_interrupts_restore(were_on) ((void)(were_on))
 
 #endif
 

@@ -3,6 +3,7 @@
  *   code, static data | heap ->      | guard |      <- stack | arguments
  */
 #include "runtime.h"
+#include "spm_track.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -12,6 +13,7 @@
 
 enum {
     MOST_STACK_BYTES = 8 << 20,
+    PAGE_BYTES = 4096,
     PROCESS = 1
 };
 
@@ -28,6 +30,8 @@ bool spm_has_host;
 uintptr_t spm_stack_top;
 uintptr_t spm_heap_end;
 uintptr_t spm_heap_untouched;
+
+static char *heap_top = __heap_start;
 
 static uintptr_t distance(const char *first, const char *last)
 {
@@ -74,7 +78,6 @@ void spm_start(uint32_t memory_bytes, bool has_host, uintptr_t stack_top)
 
 REPLACEABLE void *sbrk(ptrdiff_t increment)
 {
-    static char *heap_top = __heap_start;
     uintptr_t top = (uintptr_t)heap_top;
     uintptr_t room = spm_heap_end > top ? spm_heap_end - top : 0;
     if (increment < 0 ? -(uintptr_t)increment > distance(__heap_start, heap_top)
@@ -87,6 +90,20 @@ REPLACEABLE void *sbrk(ptrdiff_t increment)
         spm_heap_untouched = (uintptr_t)heap_top;
     }
     return (void *)top;
+}
+
+/* For spm_track.h. Taking it from the far end leaves every heap address as it was. */
+REPLACEABLE void *spm_track_memory(size_t bytes)
+{
+    uint32_t interrupts = spm_interrupts_off();
+    uintptr_t top = (uintptr_t)heap_top;
+    uintptr_t end = spm_heap_end & -PAGE_BYTES;
+    bool fits = end > top && bytes <= (end - top) / 2;
+    if (fits) {
+        spm_heap_end = end - bytes;
+    }
+    spm_interrupts_restore(interrupts);
+    return fits ? (void *)(end - bytes) : NULL;
 }
 
 REPLACEABLE void _exit(int status)

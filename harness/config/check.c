@@ -16,9 +16,10 @@ static bool check_powers_of_two(const spmkit_config *config, spmkit_error *error
         const char *name;
         uint32_t least;
     } powers[] = {
-        {"spm.size", 0},     {"spm.block", 0},    {"spm.ways", 0},        {"dma.reads", 0},
-        {"dma.writes", 0},   {"dma.queue", 2},    {"axi.width", 0},       {"axi.burst", 0},
-        {"markov.rows", 16}, {"memory.width", 0}, {"history.size", 4096},
+        {"spm.size", 0},       {"spm.block", 0},    {"spm.ways", 0},        {"dma.reads", 0},
+        {"dma.writes", 0},     {"dma.queue", 2},    {"axi.width", 0},       {"axi.burst", 0},
+        {"markov.rows", 16},   {"memory.width", 0}, {"history.size", 4096}, {"dtlb.entries", 2},
+        {"memo.sub_pages", 0},
     };
 
     for (size_t index = 0; index < sizeof powers / sizeof *powers; index++) {

@@ -114,6 +114,7 @@ const struct op *threaded_run(struct core *core, const struct op *op);
 bool data_port_load(struct core *core, const struct op *op);
 bool data_port_store(struct core *core, const struct op *op);
 void data_port_atomic(struct core *core, const struct op *op);
+void data_port_custom(struct core *core, const struct op *op);
 
 /* Returns whether the engine has counted a miss since the last call. */
 bool data_port_count_misses(struct core *core);

@@ -1,4 +1,5 @@
-/* The loads and stores that the threaded loop does not serve by itself, and the atomics. */
+/* The loads and stores that the threaded loop does not serve by itself, the atomics, and the
+ * custom instructions. */
 #include "harness/core/core.h"
 #include "harness/core/decode.h"
 
@@ -25,16 +26,13 @@ enum {
 
 static inline bool look_aside(struct core *core, struct transfer *transfer)
 {
-    struct lookaside *lookaside = &core->engine->lookaside;
-    const struct lookaside_entry *entry = lookaside_entry(lookaside, transfer->address);
-    uint32_t mask = UINT32_MAX << lookaside->granule_bits | (transfer->size_bytes - 1);
-    uint32_t granule = transfer->write ? entry->store_granule : entry->load_granule;
+    uint8_t *host = lookaside_word(&core->engine->lookaside, transfer->address,
+                                   transfer->size_bytes, transfer->write, core->cycle);
 
-    if ((transfer->address & mask) != granule || core->cycle >= lookaside->horizon_cycle) {
+    if (host == NULL) {
         return false;
     }
 
-    void *host = (void *)(entry->host_offset + (transfer->address & ~3U));
     unsigned shift = transfer->address % 4 * 8;
     uint32_t word;
 
@@ -44,10 +42,8 @@ static inline bool look_aside(struct core *core, struct transfer *transfer)
 
         word = (word & ~lanes) | (transfer->data << shift & lanes);
         memcpy(host, &word, sizeof word);
-        lookaside->stores++;
     } else {
         transfer->data = word >> shift;
-        lookaside->loads++;
     }
     core->cycle += CYCLES_HIT;
     return true;
@@ -173,6 +169,15 @@ __attribute__((noinline, flatten)) static enum result transact_observed(struct c
     return result;
 }
 
+static void take_error(struct core *core, uint32_t cause, uint32_t address)
+{
+    if (core->engine->failed) {
+        core_stop(core, SPMKIT_FAILED, core->engine->failure.message);
+    } else {
+        trap_take(core, cause, address);
+    }
+}
+
 /* A load's data may have other bytes above it. An error traps with `cause`. */
 static inline enum result perform(struct core *core, struct transfer *transfer, uint32_t cause)
 {
@@ -180,11 +185,7 @@ static inline enum result perform(struct core *core, struct transfer *transfer, 
                                                    : transact_all(core, transfer);
 
     if (__builtin_expect(result == RESULT_ERROR, 0)) {
-        if (core->engine->failed) {
-            core_stop(core, SPMKIT_FAILED, core->engine->failure.message);
-        } else {
-            trap_take(core, cause, transfer->address);
-        }
+        take_error(core, cause, transfer->address);
     }
     return result;
 }
@@ -300,4 +301,39 @@ void data_port_atomic(struct core *core, const struct op *op)
     core->x[op->rd] = answer;
     core->instructions++;
     core->pc += 4;
+}
+
+void data_port_custom(struct core *core, const struct op *op)
+{
+    const struct spmkit_config *config = core->options.engine.config;
+    uint32_t bits = op->immediate;
+    struct access access = {
+        .cycle = core->cycle,
+        .address = core->x[op->rs1],
+        .data = core->x[field(bits, 24, 20)],
+        .pc = core->pc,
+        .instruction = (uint8_t)(field(bits, 14, 12) + 1),
+    };
+
+    if (config->dtlb_entries == 0 || config->spm_ideal) {
+        trap_take(core, TRAP_ILLEGAL, bits);
+        return;
+    }
+    if (access.instruction == INSTRUCTION_LAST_UPDATE) {
+        access.data = field(bits, 20, 20);
+    }
+    access.write = access.instruction == INSTRUCTION_STORE_INDEX;
+
+    struct response response = core->engine->ops->access(core->engine, &access);
+
+    core->idle.effects++;
+    core->cycle = response.cycle;
+    if (response.error) {
+        take_error(core, access.write ? TRAP_STORE_FAULT : TRAP_LOAD_FAULT, access.address);
+        return;
+    }
+    core->stall_cycles += response.cycle + 1 - access.cycle - CYCLES_HIT;
+    core->x[op->rd] = access.write ? 0 : response.data;
+    core->pc += 4;
+    core_retire(core, CYCLES_SIMPLE);
 }

@@ -1,5 +1,7 @@
 #include "harness/core/decode.h"
 
+#include "model/access.h"
+
 /* Kinds by funct3. */
 static const uint8_t load_kinds[8] = {OP_LB,  OP_LH,  OP_LW,      OP_ILLEGAL,
                                       OP_LBU, OP_LHU, OP_ILLEGAL, OP_ILLEGAL};
@@ -97,6 +99,15 @@ static enum op_kind atomic_kind(uint32_t bits)
     return OP_ATOMIC;
 }
 
+/* last_update has an immediate of 0 or 1, and the others a funct7 of 0. */
+static enum op_kind custom_kind(uint32_t bits)
+{
+    uint32_t instruction = field(bits, 14, 12) + 1;
+    uint32_t spare = field(bits, 31, instruction == INSTRUCTION_LAST_UPDATE ? 21 : 25);
+
+    return instruction <= INSTRUCTION_CHK_UPDATES && spare == 0 ? OP_CUSTOM : OP_ILLEGAL;
+}
+
 static enum op_kind system_kind(uint32_t bits)
 {
     switch (bits) {
@@ -150,6 +161,8 @@ static enum op_kind decode_kind(struct op *op, uint32_t bits)
         return funct3 == 1 ? OP_FENCE_I : OP_ILLEGAL;
     case OPCODE_ATOMIC:
         return atomic_kind(bits);
+    case OPCODE_CUSTOM_0:
+        return custom_kind(bits);
     case OPCODE_SYSTEM:
         return system_kind(bits);
     default:

@@ -6,6 +6,7 @@
 
 enum opcode {
     OPCODE_LOAD = 0x03,
+    OPCODE_CUSTOM_0 = 0x0b,
     OPCODE_FENCE = 0x0f,
     OPCODE_IMMEDIATE = 0x13,
     OPCODE_AUIPC = 0x17,

@@ -59,6 +59,9 @@ void system_execute(struct core *core, const struct op *op)
     case OP_ATOMIC:
         data_port_atomic(core, op);
         break;
+    case OP_CUSTOM:
+        data_port_custom(core, op);
+        break;
     case OP_CSR:
         core->idle.effects++;
         if (!csr_execute(core, op)) {

@@ -24,7 +24,7 @@ struct engine_ops {
     void (*advance)(struct engine *engine, uint64_t cycle);
 
     /* Memory as the program sees it, in no time. False if the range touches the register window,
-     * passes the direct ways' end or wraps around. */
+     * passes the direct ways' end or wraps around. Addresses are physical, and a poke stamps. */
     bool (*peek)(struct engine *engine, uint32_t address, void *bytes, size_t count);
     bool (*poke)(struct engine *engine, uint32_t address, const void *bytes, size_t count);
 

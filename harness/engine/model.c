@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "harness/config/boot.h"
+#include "harness/engine/host_stamps.h"
 #include "harness/engine/reach.h"
 #include "harness/error.h"
 #include "model/subsystem.h"
@@ -63,7 +64,7 @@ static bool peek(struct engine *engine, uint32_t address, void *bytes, size_t co
     return true;
 }
 
-static bool poke(struct engine *engine, uint32_t address, const void *bytes, size_t count)
+static bool poke_data(struct engine *engine, uint32_t address, const void *bytes, size_t count)
 {
     const struct subsystem *spm = spm_of(engine);
 
@@ -81,6 +82,35 @@ static bool poke(struct engine *engine, uint32_t address, const void *bytes, siz
             memcpy(spm->offchip.bytes + address, (const uint8_t *)bytes + done, part);
         }
     }
+    return true;
+}
+
+static bool transfer(void *engine, uint32_t address, uint32_t *word, bool write)
+{
+    return write ? poke_data(engine, address, word, sizeof *word)
+                 : peek(engine, address, word, sizeof *word);
+}
+
+static bool poke(struct engine *engine, uint32_t address, const void *bytes, size_t count)
+{
+    struct front *front = &spm_of(engine)->front;
+    const size_t word_bytes = sizeof(uint32_t);
+    const struct stamp_state state = {
+        .directory = front->directory,
+        .count = {&front->stamps.count, word_bytes},
+        .holds = {&front->dtlb.holds, word_bytes},
+        .dirty = {&front->dtlb.dirty, word_bytes},
+        .records = {front->dtlb.records, word_bytes},
+        .sub_pages = {front->stamps.words, word_bytes},
+        .structures = {front->stamps.structures, word_bytes},
+        .transfer = transfer,
+        .context = engine,
+    };
+
+    if (!poke_data(engine, address, bytes, count)) {
+        return false;
+    }
+    host_stamp(&state, ((struct model *)engine)->config, address, count);
     return true;
 }
 

@@ -97,7 +97,7 @@ static const char *explain_address(const struct spmkit_config *config, uint32_t 
     if (address - config->map_registers < SPM_REGISTER_WINDOW_BYTES) {
         return " (the subsystem's registers refused it)";
     }
-    return "";
+    return config->dtlb_entries > 0 ? " (if the DTLB refused it, DTLB_FAULT says why)" : "";
 }
 
 static void describe_access(const struct spmkit_config *config, const char *kind, uint32_t address,
@@ -126,6 +126,8 @@ static const char *explain_instruction(uint32_t bits)
     case 0x4f:
     case 0x53: /* OP-FP */
         return floating;
+    case 0x0b: /* custom-0 */
+        return " (custom-0: the memo unit's need dtlb.entries, and a core other than Ibex)";
     case 0x2f: /* AMO */
         return " (an atomic, which Ibex lacks)";
     default:

@@ -37,6 +37,34 @@ Backdoor::Backdoor(VerilatedContext &context, const std::string &instance,
         ways_.push_back(static_cast<uint8_t *>(words("u_sram", "u_ram")->datap()));
         entries_.push_back({static_cast<uint8_t *>(entries->datap()), entries->entSize()});
     }
+    if (config.dtlb_entries > 0) {
+        find_stamps(context, instance + ".gen_front.u_front.");
+    }
+}
+
+void Backdoor::find_stamps(VerilatedContext &context, const std::string &front)
+{
+    const auto words = [&](const char *block, const char *name) {
+        const VerilatedVar *variable = context.scopeFind((front + block).c_str())->varFind(name);
+
+        return state_words{variable->datap(), variable->entSize()};
+    };
+
+    tracking_ = words("u_regs", "tracking_q");
+    directory_page_ = words("u_regs", "directory_q");
+    stamps_.count = words("u_stamps", "count_q");
+    stamps_.holds = words("u_dtlb", "holds_q");
+    stamps_.dirty = words("u_dtlb", "dirty_q");
+    stamps_.records = words("u_dtlb", "records");
+    stamps_.sub_pages = words("u_stamps.u_sub_pages", "words");
+    stamps_.structures = words("u_stamps.u_structures", "words");
+    stamps_.context = this;
+    stamps_.transfer = [](void *context, uint32_t address, uint32_t *word, bool write) {
+        Backdoor &self = *static_cast<Backdoor *>(context);
+
+        return write ? self.poke_data(address, word, sizeof *word)
+                     : self.peek(address, word, sizeof *word);
+    };
 }
 
 uint8_t *Backdoor::sram(uint32_t offset) const
@@ -109,6 +137,18 @@ bool Backdoor::peek(uint32_t address, void *bytes, size_t count)
 }
 
 bool Backdoor::poke(uint32_t address, const void *bytes, size_t count)
+{
+    if (!poke_data(address, bytes, count)) {
+        return false;
+    }
+    if (config_.dtlb_entries > 0) {
+        stamps_.directory = state_read(directory_page_, 0) << PAGE_BITS | state_read(tracking_, 0);
+        host_stamp(&stamps_, &config_, address, count);
+    }
+    return true;
+}
+
+bool Backdoor::poke_data(uint32_t address, const void *bytes, size_t count)
 {
     svSetScope(const_cast<VerilatedScope *>(scope_));
     if (!reaches_memory(&config_, spm_backdoor_direct_ways(), address, count)) {

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/engine/host_stamps.h"
 #include "harness/memory/axi_memory.h"
 #include "rtl/regs/spm_regs.h"
 
@@ -43,7 +44,9 @@ class Backdoor
     int way_of(uint32_t address) const;
     uint8_t *on_chip(uint32_t address) const;
     uint8_t *leaving(uint32_t address) const;
+    bool poke_data(uint32_t address, const void *bytes, size_t count);
     void repeat_poke();
+    void find_stamps(VerilatedContext &context, const std::string &front);
 
     const spmkit_config &config_;
     axi_memory &memory_;
@@ -51,6 +54,8 @@ class Backdoor
     uint32_t way_bytes_;
     std::vector<uint8_t *> ways_;
     std::vector<Entries> entries_;
+    stamp_state stamps_{};
+    state_words tracking_{}, directory_page_{};
 
     // A poked beat that a fill is about to overwrite with what it read before the poke.
     uint8_t *overtaken_ = nullptr;

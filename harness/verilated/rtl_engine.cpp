@@ -56,6 +56,8 @@ class RtlEngine : public engine
     void tick();
     void skip(uint64_t limit_cycle);
     void stop(const char *cause);
+    void await(const uint8_t &answer, uint32_t address);
+    response execute(const struct access &access);
 
     engine_options options_;
     Context context_;
@@ -113,22 +115,12 @@ inline void RtlEngine::advance(uint64_t cycle)
     }
 }
 
-// Leaves the cycle of the response to be evaluated later: the outputs do not depend on its inputs.
-response RtlEngine::serve(const struct access &access)
+inline void RtlEngine::await(const uint8_t &answer, uint32_t address)
 {
-    advance(access.cycle);
-    waveform_.set_core_pc(access.pc);
-    top_.obi_req_i = 1;
-    top_.obi_addr_i = access.address;
-    top_.obi_we_i = access.write;
-    top_.obi_be_i = access.byte_enable;
-    top_.obi_wdata_i = access.data;
-    tick();
-    top_.obi_req_i = 0;
-    for (uint32_t busy_cycles = 0; !top_.obi_rvalid_o && !failed; busy_cycles += !top_.quiet_o) {
+    for (uint32_t busy_cycles = 0; !answer && !failed; busy_cycles += !top_.quiet_o) {
         if (top_.quiet_o && axi_memory_next_cycle(memory_.get()) == NEVER) {
             stop("the subsystem hangs: it owes the core an answer, and waits for nothing");
-        } else if (busy_cycles == most_busy_cycles && access.address >> 12 != register_page_) {
+        } else if (busy_cycles == most_busy_cycles && address >> 12 != register_page_) {
             stop("the subsystem hangs: it stays busy, and never answers the core");
         } else if ((busy_cycles + 1) % PATIENCE_STEPS == 0 && options_.cancelled != nullptr &&
                    options_.cancelled(options_.context, cycle_)) {
@@ -138,6 +130,41 @@ response RtlEngine::serve(const struct access &access)
             tick();
         }
     }
+}
+
+// The handshake needs its last edge, so this evaluates the cycle of the response too.
+__attribute__((noinline)) response RtlEngine::execute(const struct access &access)
+{
+    top_.ext_valid_i = 1;
+    top_.ext_funct3_i = (access.instruction - 1) & 7;
+    top_.ext_rs1_i = access.address;
+    top_.ext_rs2_i = access.data;
+    tick();
+    await(top_.ext_ready_o, access.address);
+
+    const response answer = {cycle_, top_.ext_result_o, top_.ext_err_o || failed};
+
+    tick();
+    top_.ext_valid_i = 0;
+    return answer;
+}
+
+// Leaves the cycle of the response to be evaluated later: the outputs do not depend on its inputs.
+response RtlEngine::serve(const struct access &access)
+{
+    advance(access.cycle);
+    waveform_.set_core_pc(access.pc);
+    if (access.instruction != INSTRUCTION_NONE) {
+        return execute(access);
+    }
+    top_.obi_req_i = 1;
+    top_.obi_addr_i = access.address;
+    top_.obi_we_i = access.write;
+    top_.obi_be_i = access.byte_enable;
+    top_.obi_wdata_i = access.data;
+    tick();
+    top_.obi_req_i = 0;
+    await(top_.obi_rvalid_o, access.address);
     return {cycle_, top_.obi_rdata_o, top_.obi_err_o || failed};
 }
 

@@ -7,6 +7,9 @@ module spm_parameter_check
     parameter int unsigned CopyQueue   = 4,
     parameter int unsigned MarkovRows  = 0,
     parameter logic [31:0] Predictors = '0,
+    parameter int unsigned DtlbEntries = 0,
+    parameter int unsigned SubPages = 16,
+    parameter int unsigned StampBits = 24,
     parameter int unsigned CounterBits = 32
 ) ();
 
@@ -51,6 +54,15 @@ module spm_parameter_check
                       FeatureHistory))
       != 0) begin : gen_bad_predictors
     $fatal(1, "Predictors must be made of the predictors' FEATURE bits, which are 0x7c");
+  end
+  if (DtlbEntries != 0 && !power_of_two(DtlbEntries, 2, 32)) begin : gen_bad_dtlb_entries
+    $fatal(1, "DtlbEntries must be 0 or a power of two from 2 to 32");
+  end
+  if (!power_of_two(SubPages, 1, 128)) begin : gen_bad_sub_pages
+    $fatal(1, "SubPages must be a power of two from 1 to 128");
+  end
+  if (StampBits < 4 || StampBits > 24) begin : gen_bad_stamp_bits
+    $fatal(1, "StampBits must be from 4 to 24");
   end
   if (CounterBits < 16 || CounterBits > 64) begin : gen_bad_counter_bits
     $fatal(1, "CounterBits must be from 16 to 64");

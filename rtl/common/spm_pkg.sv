@@ -196,6 +196,66 @@ package spm_pkg;
     logic [31:0] data;
   } register_response_t;
 
+  localparam int unsigned PageBytes = 4096;
+  localparam int unsigned MegapageBytes = 1024 * PageBytes;
+
+  typedef logic [19:0] page_t;
+  typedef logic [4:0] entry_t;  // of the DTLB
+
+  // What a DTLB entry must be good for.
+  typedef enum logic [1:0] {
+    NeedLoad,
+    NeedStore,
+    NeedStamps,   // of a virtual address, for an instruction
+    NeedPhysical  // stamps of a physical address, with no translation
+  } need_e;
+
+  typedef struct packed {
+    logic     valid;
+    logic     mega;
+    logic     resolved;  // the stamp directory was asked, or tracking is off
+    logic     writable;
+    logic     holds;     // the stamps of `record`
+    page_t    page;
+    page_t    frame;
+    address_t record;
+  } translation_t;
+
+  // One word of a stamp record.
+  typedef struct packed {
+    logic [7:0]  index;
+    logic [23:0] stamp;
+  } sub_page_t;
+
+  // The five instructions have their funct3. `last_update` is two operations.
+  typedef enum logic [3:0] {
+    OpNumStores,
+    OpGetIndex,
+    OpStoreIndex,
+    OpSubPageUpdate,
+    OpCheck,
+    OpStructureUpdate,
+    OpIllegal,
+    OpRegister,
+    OpRestart,  // a write of MEMO_DIRECTORY
+    OpRange,  // a register write that changes memory
+    OpAccess
+  } op_e;
+
+  // An access that the DTLB or the memo unit makes for itself, held until it is done.
+  typedef struct packed {
+    logic        valid;
+    logic        write;
+    address_t    address;
+    logic [31:0] data;
+  } word_request_t;
+
+  typedef struct packed {
+    logic        done;
+    logic        failed;
+    logic [31:0] data;    // 0 if it failed
+  } word_answer_t;
+
   // Bits that hold an index below `count`.
   function automatic int unsigned index_bits(int unsigned count);
     return count > 1 ? $clog2(count) : 1;

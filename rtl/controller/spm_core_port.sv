@@ -24,6 +24,10 @@ module spm_core_port
     output logic     [31:0] obi_rdata_o,
     output logic            obi_err_o,
 
+    // What to read the RAMs for. It comes with every request, and has its offset in a way.
+    input logic     guess_i,
+    input address_t guess_address_i,
+
     // The access being served.
     output address_t        address_o,
     output logic            write_o,
@@ -84,8 +88,8 @@ module spm_core_port
   );
 
   assign obi_gnt_o = !busy_q;
-  assign ram_enable_o = busy_q ? direct || (managed_o && !demand_o) : obi_req_i;
-  assign ram_address_o = busy_q ? address_o : obi_addr_i;
+  assign ram_enable_o = busy_q ? direct || (managed_o && !demand_o) : guess_i;
+  assign ram_address_o = busy_q ? address_o : guess_address_i;
 
   assign direct_way = way_t'(unit_offset(address_o, Geometry.size_bytes) / Geometry.way_bytes);
   assign decides_o = busy_q && managed_o && looked_q && !demand_o && !map_spoiled_i;

@@ -14,6 +14,9 @@ module spm_timing_frame
     parameter int unsigned MaxBurstBeats = 256,
     parameter int unsigned MarkovRows = 0,
     parameter logic [31:0] Predictors = '0,
+    parameter int unsigned DtlbEntries = 0,
+    parameter int unsigned SubPages = 16,
+    parameter int unsigned StampBits = 24,
     parameter int unsigned CounterBits = 32,
     parameter logic [31:0] DirectBase = 32'h4000_0000,
     parameter logic [31:0] RegisterBase = 32'h4100_0000,
@@ -27,7 +30,9 @@ module spm_timing_frame
 
   typedef struct packed {
     logic rst_n, req, we, ar_ready, r_valid, r_last, aw_ready, w_ready, b_valid;
-    logic [31:0] addr, wdata;
+    logic ext_valid;
+    logic [2:0] ext_funct3;
+    logic [31:0] addr, wdata, ext_rs1, ext_rs2;
     logic [3:0] be;
     logic [7:0] r_id;
     logic [8*BeatBytes-1:0] r_data;
@@ -36,7 +41,8 @@ module spm_timing_frame
 
   typedef struct packed {
     logic gnt, rvalid, err, ar_valid, r_ready, aw_valid, w_valid, w_last, b_ready, error, quiet;
-    logic [31:0] rdata;
+    logic ext_ready, ext_err;
+    logic [31:0] rdata, ext_result;
     axi_burst_t ar, aw;
     logic [8*BeatBytes-1:0] w_data;
     logic [BeatBytes-1:0] w_strb;
@@ -65,6 +71,9 @@ module spm_timing_frame
       .MaxBurstBeats(MaxBurstBeats),
       .MarkovRows(MarkovRows),
       .Predictors(Predictors),
+      .DtlbEntries(DtlbEntries),
+      .SubPages(SubPages),
+      .StampBits(StampBits),
       .CounterBits(CounterBits),
       .DirectBase(DirectBase),
       .RegisterBase(RegisterBase),
@@ -82,6 +91,13 @@ module spm_timing_frame
       .obi_rvalid_o(outputs.rvalid),
       .obi_rdata_o(outputs.rdata),
       .obi_err_o(outputs.err),
+      .ext_valid_i(inputs_q.ext_valid),
+      .ext_ready_o(outputs.ext_ready),
+      .ext_funct3_i(inputs_q.ext_funct3),
+      .ext_rs1_i(inputs_q.ext_rs1),
+      .ext_rs2_i(inputs_q.ext_rs2),
+      .ext_result_o(outputs.ext_result),
+      .ext_err_o(outputs.ext_err),
       .axi_ar_valid_o(outputs.ar_valid),
       .axi_ar_ready_i(inputs_q.ar_ready),
       .axi_ar_o(outputs.ar),

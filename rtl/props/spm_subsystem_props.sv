@@ -4,6 +4,7 @@ module spm_subsystem_props (
     input logic rst_ni,
     input logic obi_req_i,
     input logic obi_rvalid_o,
+    input logic ext_valid_i,
     input logic axi_ar_valid_o,
     input logic axi_aw_valid_o,
     input logic axi_w_valid_o,
@@ -21,7 +22,9 @@ module spm_subsystem_props (
       else $error("the subsystem said that it was quiet, and then moved by itself");
     end
     undisturbed_q <= 1'b0;
-    if (quiet_o) undisturbed_q <= rst_ni && !obi_req_i && !axi_r_valid_i && !axi_b_valid_i;
+    if (quiet_o) begin
+      undisturbed_q <= rst_ni && !obi_req_i && !ext_valid_i && !axi_r_valid_i && !axi_b_valid_i;
+    end
   end
 
 endmodule

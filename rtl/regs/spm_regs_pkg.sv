@@ -50,7 +50,20 @@ package spm_regs_pkg;
   localparam logic [11:0] RegGatherLast = 12'h1a0;
   localparam logic [11:0] RegGatherBase = 12'h1b0;
   localparam logic [11:0] RegGatherShape = 12'h1c0;
+  localparam logic [11:0] RegDtlbSatp = 12'h200;
+  localparam logic [11:0] RegDtlbFlush = 12'h204;
+  localparam logic [11:0] RegDtlbFault = 12'h208;
+  localparam logic [11:0] RegMemoDirectory = 12'h20c;
+  localparam logic [11:0] RegMemoSubPageBytes = 12'h210;
+  localparam logic [11:0] RegMemoNever = 12'h214;
+  localparam logic [11:0] RegMemoOperand = 12'h218;
+  localparam logic [11:0] RegMemoIndex = 12'h21c;
+  localparam logic [11:0] RegMemoSubPageUpdate = 12'h220;
+  localparam logic [11:0] RegMemoCheck = 12'h224;
+  localparam logic [11:0] RegMemoSince = 12'h228;
+  localparam logic [11:0] RegMemoStores = 12'h22c;
   localparam logic [11:0] RegCounter = 12'h400;
+  localparam logic [11:0] RegMemoStructureUpdate = 12'h800;
 
   // Values and bits.
   localparam logic [31:0] IdValue = 32'h53504d31;
@@ -61,6 +74,7 @@ package spm_regs_pkg;
   localparam logic [31:0] FeatureGather = 32'h00000010;
   localparam logic [31:0] FeaturePointer = 32'h00000020;
   localparam logic [31:0] FeatureHistory = 32'h00000040;
+  localparam logic [31:0] FeatureDtlb = 32'h00000080;
   localparam logic [31:0] ErrorWriteBack = 32'h00000001;
   localparam logic [31:0] ErrorCopyRead = 32'h00000002;
   localparam logic [31:0] ErrorCopyWrite = 32'h00000004;
@@ -77,6 +91,10 @@ package spm_regs_pkg;
   localparam logic [31:0] ShapeHalfword = 32'h01000000;
   localparam logic [31:0] ModeLearn = 32'h00000001;
   localparam logic [31:0] ModeFollow = 32'h00000002;
+  localparam logic [31:0] FaultUnmapped = 32'h00000001;
+  localparam logic [31:0] FaultDenied = 32'h00000002;
+  localparam logic [31:0] FaultWalk = 32'h00000003;
+  localparam logic [31:0] FaultNoRecord = 32'h00000004;
 
   // Indices of the event counters.
   localparam int unsigned CounterLoads = 0;
@@ -103,7 +121,9 @@ package spm_regs_pkg;
   localparam int unsigned CounterPointerUseful = 21;
   localparam int unsigned CounterHistoryIssued = 22;
   localparam int unsigned CounterHistoryUseful = 23;
-  localparam int unsigned Counters = 24;
+  localparam int unsigned CounterDtlbMisses = 24;
+  localparam int unsigned CounterStamps = 25;
+  localparam int unsigned Counters = 26;
 
   /* verilator lint_on UNUSEDPARAM */
 endpackage

@@ -20,6 +20,9 @@ module spm_soc
     parameter int unsigned MaxBurstBeats = 256,
     parameter int unsigned MarkovRows = 0,
     parameter logic [31:0] Predictors = '0,
+    parameter int unsigned DtlbEntries = 0,
+    parameter int unsigned SubPages = 16,
+    parameter int unsigned StampBits = 24,
     parameter int unsigned CounterBits = 32,
     parameter logic [31:0] DirectBase = 32'h4000_0000,
     parameter logic [31:0] RegisterBase = 32'h4100_0000,
@@ -176,6 +179,10 @@ module spm_soc
       .*
   );
 
+  // Ibex has no custom instructions, so firmware uses their registers.
+  logic unused_ext_ready, unused_ext_err;
+  logic [31:0] unused_ext_result;
+
   spm_subsystem #(
       .SizeBytes(SizeBytes),
       .BlockBytes(BlockBytes),
@@ -187,6 +194,9 @@ module spm_soc
       .MaxBurstBeats(MaxBurstBeats),
       .MarkovRows(MarkovRows),
       .Predictors(Predictors),
+      .DtlbEntries(DtlbEntries),
+      .SubPages(SubPages),
+      .StampBits(StampBits),
       .CounterBits(CounterBits),
       .DirectBase(DirectBase),
       .RegisterBase(RegisterBase),
@@ -202,6 +212,13 @@ module spm_soc
       .obi_rvalid_o(spm_rvalid),
       .obi_rdata_o(spm_rdata),
       .obi_err_o(spm_err),
+      .ext_valid_i(1'b0),
+      .ext_ready_o(unused_ext_ready),
+      .ext_funct3_i('0),
+      .ext_rs1_i('0),
+      .ext_rs2_i('0),
+      .ext_result_o(unused_ext_result),
+      .ext_err_o(unused_ext_err),
       .*
   );
 

@@ -2,38 +2,13 @@
 #include <inttypes.h>
 
 #include "greatest.h"
+#include "tests/model/geometries.h"
 #include "tests/model/traffic.h"
 #include "tests/support/shell.h"
 
 enum {
     STEPS = 3000
 };
-
-static const char *const geometries[] = {
-    "cache",
-    "a1",
-    "default",
-    "default spm.size=1K spm.block=16 spm.ways=2 dma.reads=2 dma.writes=2 dma.queue=2 axi.width=4 "
-    "axi.burst=2 memory.width=4 markov.rows=16 map.cacheable_first=0x100000",
-    "default spm.size=8K spm.block=128 spm.ways=8 dma.reads=16 dma.writes=4 axi.width=16 "
-    "axi.burst=16 markov.rows=64 map.cacheable_first=0x100000",
-};
-
-/* Each costs a build, so only a soak has them. */
-static const char *const extremes[] = {
-    "default spm.size=2K spm.block=32 spm.ways=1 dma.queue=0 axi.burst=1 markov.rows=16",
-    "default spm.size=32K spm.block=64 spm.ways=16 dma.reads=32 dma.writes=32 dma.queue=16 "
-    "axi.width=32 map.cacheable_first=0x100000",
-    "default spm.size=16K spm.block=4K spm.ways=2 axi.width=4 memory.width=4 markov.rows=16",
-    "default spm.size=1K spm.block=32 spm.ways=16 dma.reads=4 predictor.gather=0 predictor.delta=0",
-};
-
-static uint64_t seeds(void)
-{
-    const char *chosen = getenv("SEEDS");
-
-    return chosen != NULL ? strtoull(chosen, NULL, 10) : 24;
-}
 
 TEST the_model_is_the_rtl(const char *settings)
 {
@@ -52,7 +27,7 @@ TEST the_model_is_the_rtl(const char *settings)
     /* The geometries that have every block and an uncached range must have used them all. */
     bool has_all = strstr(settings, "markov.rows") != NULL && strstr(settings, "cacheable") != NULL;
 
-    for (unsigned i = 0; i < SPM_COUNTERS && has_all; i++) {
+    for (unsigned i = 0; i < SPM_COUNTER_DTLB_MISSES && has_all; i++) {
         ASSERTm(formatted("counter %u stayed 0", i), totals[i] > 0);
     }
     PASS();

@@ -280,9 +280,8 @@ static void step(struct traffic *traffic)
     }
 }
 
-static bool configure(struct traffic *traffic, const char *settings, spmkit_error *error)
+bool traffic_load_settings(struct spmkit_config *config, const char *settings, spmkit_error *error)
 {
-    struct spmkit_config *config = traffic->config;
     char *words = strdup(settings);
     char *rest = words;
     bool good = spmkit_config_load(config, strsep(&rest, " "), error);
@@ -294,6 +293,14 @@ static bool configure(struct traffic *traffic, const char *settings, spmkit_erro
         good = spmkit_config_set(config, key, value, error);
     }
     free(words);
+    return good;
+}
+
+static bool configure(struct traffic *traffic, const char *settings, spmkit_error *error)
+{
+    struct spmkit_config *config = traffic->config;
+    bool good = traffic_load_settings(config, settings, error);
+
     config->memory_latency = 1 + scaled(traffic, 8);
     config->memory_width = config->axi_width >> below(traffic, 2) * below(traffic, 3);
     config->memory_outstanding = 1 + scaled(traffic, 5);

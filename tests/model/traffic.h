@@ -12,7 +12,10 @@ struct traffic_result {
     spmkit_error failure; /* empty if there was none */
 };
 
-/* `settings` is a preset and then KEY=VALUE words. The seed also chooses the memory's timing. */
+/* `settings` is a preset and then KEY=VALUE words. */
+bool traffic_load_settings(struct spmkit_config *config, const char *settings, spmkit_error *error);
+
+/* The seed also chooses the memory's timing. */
 struct traffic_result traffic_run(const char *engine, const char *settings, uint64_t seed,
                                   unsigned steps, bool every_cycle);
 

@@ -25,6 +25,9 @@ static const struct refusal {
     {"-GCopyQueue=1", "CopyQueue must be 0, 2, 4, 8 or 16"},
     {"-GMarkovRows=1000", "MarkovRows must be 0, or a power of two"},
     {"-GPredictors=2", "Predictors must be made of"},
+    {"-GDtlbEntries=1", "DtlbEntries must be 0 or a power of two"},
+    {"-GSubPages=3", "SubPages must be a power of two"},
+    {"-GStampBits=25", "StampBits must be from 4 to 24"},
     {"-GCounterBits=65", "CounterBits must be from 16 to 64"},
     {"-GDirectBase=0x40001000", "DirectBase must be a multiple of SizeBytes"},
     {"-GRegisterBase=0x41000800", "RegisterBase must be a multiple of 4 KiB"},
@@ -71,9 +74,11 @@ int main(int argc, char **argv)
     }
     RUN_TEST1(is_accepted,
               "-GSizeBytes=1024 -GWays=1 -GBlockBytes=16 -GBeatBytes=4 -GReads=2 "
-              "-GWrites=2 -GCopyQueue=0 -GMaxBurstBeats=1 -GCounterBits=16 -GPredictors=0x7c");
+              "-GWrites=2 -GCopyQueue=0 -GMaxBurstBeats=1 -GCounterBits=16 -GPredictors=0x7c "
+              "-GDtlbEntries=2 -GSubPages=1 -GStampBits=4");
     RUN_TEST1(is_accepted,
               "-GSizeBytes=16777216 -GWays=16 -GBlockBytes=4096 -GBeatBytes=32 "
-              "-GReads=32 -GWrites=32 -GCopyQueue=16 -GMarkovRows=65536 -GPredictors=0x7c");
+              "-GReads=32 -GWrites=32 -GCopyQueue=16 -GMarkovRows=65536 -GPredictors=0x7c "
+              "-GDtlbEntries=32 -GSubPages=128");
     GREATEST_MAIN_END();
 }

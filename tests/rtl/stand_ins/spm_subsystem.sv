@@ -18,6 +18,7 @@ module spm_subsystem
     input logic        obi_rvalid_o,
     input logic [31:0] obi_rdata_o,
     input logic        obi_err_o,
+    input logic        ext_valid_i,
 
     input logic                         axi_ar_valid_o,
     input logic                         axi_ar_ready_i,
