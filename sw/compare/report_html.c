@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "sw/cli/message.h"
+#include "sw/compare/portrait.h"
 #include "sw/compare/report.h"
 #include "sw/compare/tables.h"
 #include "sw/report/page.h"
@@ -59,6 +60,9 @@ void compare_save_html(const struct standings *standings, const char *path)
 
         page_element(&page, "h2", contest->program);
         add_cycle_bars(&page, standings, contest);
+        portrait_add(&page, comparison, contest, "cache", paint_accesses);
+        portrait_add(&page, comparison, contest, "default", paint_accesses);
+        portrait_add(&page, comparison, contest, "a1", paint_markov_graph);
         page_table(&page, time_table(standings, contest));
         page_table(&page, traffic_table(standings, contest));
     }

@@ -103,7 +103,9 @@ static void write_series(FILE *script, const struct plot *plot)
         [PLOT_STEPS] = "with steps lw 2",
         [PLOT_POINTS] = "with points pt 7 ps 0.8",
         [PLOT_DOTS] = "with points pt 5 ps 0.25",
-        [PLOT_ARROWS] = "using 1:2:($3-$1):($4-$2) with vectors filled size screen 0.012,20 fixed",
+        [PLOT_ARROWS] =
+            "using 1:2:($3-$1):($4-$2) with vectors filled size screen 0.012,20 fixed lw 1.5",
+        [PLOT_STROKES] = "using 1:2:($3-$1):($4-$2) with vectors nohead lw 4",
     };
     const char *separator = "plot ";
 
@@ -128,7 +130,7 @@ static void write_series(FILE *script, const struct plot *plot)
         while (copies--) {
             for (size_t number = 0; number < series->mark_count; number++) {
                 const struct plot_mark *mark = &plot->marks[series->first_mark + number];
-                bool is_tail = series->style == PLOT_ARROWS && number % 2 == 0;
+                bool is_tail = series->style >= PLOT_ARROWS && number % 2 == 0;
 
                 fprintf(script, "%.12g %.12g%c", mark->x, mark->y, is_tail ? ' ' : '\n');
             }

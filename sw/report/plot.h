@@ -23,8 +23,9 @@ enum plot_style {
     PLOT_DASHES, /* for a control or a bound */
     PLOT_STEPS,  /* each value holds until the next point, as on a Pareto front */
     PLOT_POINTS,
-    PLOT_DOTS,   /* for thousands of points */
-    PLOT_ARROWS, /* from the first point to the second, from the third to the fourth, and so on */
+    PLOT_DOTS,    /* for thousands of points */
+    PLOT_ARROWS,  /* from the first point to the second, from the third to the fourth, and so on */
+    PLOT_STROKES, /* likewise, as thick lines */
 };
 
 enum axis_unit {

@@ -116,6 +116,9 @@ void trial_run(struct trial *trial)
     double start = wall_seconds();
     run_in_slices(trial, simulation);
     spmkit_read_statistics(simulation, &trial->statistics);
+    if (trial->inspect) {
+        trial->inspect(trial->context, simulation);
+    }
     spmkit_destroy(simulation);
     trial->host_seconds = wall_seconds() - start;
 

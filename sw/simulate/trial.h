@@ -31,6 +31,7 @@ struct trial {
 
     /* Optional. Called before the first instruction, to set observers. False refuses the run. */
     bool (*prepare)(void *context, spmkit *simulation, spmkit_error *error);
+    void (*inspect)(void *context, spmkit *simulation); /* after the last */
     void *context;
 
     enum trial_end end;

@@ -223,6 +223,9 @@ TEST a_name_stays_text_in_the_page(void)
 
     ASSERT_CONTAINS(page, "The fastest scheme is");
     ASSERT_CONTAINS(page, "&lt;i&gt;&amp;.elf");
+    ASSERT_CONTAINS(page, "Accesses under default, from 0x");
+    ASSERT_CONTAINS(page, "The Markov chain that a1 learned");
+    ASSERT_EQ(NULL, strstr(page, "needs gnuplot"));
     ASSERT_EQ(NULL, strstr(page, "<i>&"));
     PASS();
 }

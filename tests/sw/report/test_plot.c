@@ -22,7 +22,7 @@ TEST every_style_is_drawn_in_its_own_colour(void)
         .y = {"share", AXIS_PERCENT},
     };
 
-    for (enum plot_style style = PLOT_LINE; style <= PLOT_ARROWS; style++) {
+    for (enum plot_style style = PLOT_LINE; style <= PLOT_STROKES; style++) {
         plot_series(&plot, "series", style);
         plot_point(&plot, 1024, 0.1 * style);
         plot_point(&plot, 65536, 1 - 0.1 * style);
