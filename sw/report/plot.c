@@ -84,10 +84,14 @@ static void write_frame(FILE *script, const struct plot *plot)
         low = (struct plot_mark){.x = fmin(low.x, mark->x), .y = fmin(low.y, mark->y)};
         high = (struct plot_mark){.x = fmax(high.x, mark->x), .y = fmax(high.y, mark->y)};
         if (mark->label) {
+            bool outward = plot->x.unit == AXIS_HIDDEN && plot->y.unit == AXIS_HIDDEN;
+            double angle = atan2(mark->y, mark->x);
+
             fprintf(script,
-                    "set label '" PLACEHOLDER "%zu' at %.15e,%.15e center front offset 0,0.8 "
+                    "set label '" PLACEHOLDER "%zu' at %.15e,%.15e center front offset %f,%f "
                     "font ',12'\n",
-                    FIRST_MARK_LABEL + index, mark->x, mark->y);
+                    FIRST_MARK_LABEL + index, mark->x, mark->y, outward ? 6 * cos(angle) : 0,
+                    outward ? sin(angle) : 0.8);
         }
     }
     scale_write(script, 'x', &plot->x, low.x, high.x);

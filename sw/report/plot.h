@@ -63,7 +63,7 @@ void plot_series(struct plot *plot, const char *name, enum plot_style style);
 /* Adds to the latest series. A point that the axes cannot show, such as NAN, is left out. */
 void plot_point(struct plot *plot, double x, double y);
 
-/* The same, with a short text above the point. */
+/* The same, with a short text above the point, or with both axes hidden away from the origin. */
 void plot_labelled_point(struct plot *plot, double x, double y, const char *label);
 
 /* Draws the plot, unless it has no points, and empties it. */
