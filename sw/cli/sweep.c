@@ -113,7 +113,7 @@ static int conclude(const struct plan *plan, const struct choices *choices, doub
     if (choices->shard) {
         printf("Shard %s has finished %zu of the %zu points.\n", choices->shard, finished,
                plan->point_count);
-    } else if (finished) {
+    } else if (finished || !choices->merge) {
         report(plan, choices, margin);
     }
 

@@ -67,6 +67,29 @@ void plot_point(struct plot *plot, double x, double y)
     plot_labelled_point(plot, x, y, NULL);
 }
 
+static void write_names(FILE *script, const struct plot *plot)
+{
+    size_t count = 0;
+
+    fputs("set xtics nomirror scale 0 font ',12' (", script);
+    for (; plot->x_names[count]; count++) {
+        fprintf(script, "%s'" PLACEHOLDER "%zu' %zu", count ? ", " : "",
+                FIRST_MARK_LABEL + plot->mark_count + count, count);
+    }
+    fprintf(script, ")\nset xrange [-0.5:%zu - 0.5]\nset grid noxtics\n", count);
+}
+
+/* Takes the number that follows a placeholder. */
+static const char *text_of(const struct plot *plot, size_t number)
+{
+    size_t mark = number - FIRST_MARK_LABEL;
+
+    return number == X_LABEL         ? plot->x.label
+           : number == Y_LABEL       ? plot->y.label
+           : mark < plot->mark_count ? plot->marks[mark].label
+                                     : plot->x_names[mark - plot->mark_count];
+}
+
 static void write_frame(FILE *script, const struct plot *plot)
 {
     struct plot_mark low = plot->marks[0], high = low;
@@ -94,7 +117,11 @@ static void write_frame(FILE *script, const struct plot *plot)
                     outward ? sin(angle) : 0.8);
         }
     }
-    scale_write(script, 'x', &plot->x, low.x, high.x);
+    if (plot->x_names) {
+        write_names(script, plot);
+    } else {
+        scale_write(script, 'x', &plot->x, low.x, high.x);
+    }
     scale_write(script, 'y', &plot->y, low.y, high.y);
 }
 
@@ -107,12 +134,15 @@ static void write_series(FILE *script, const struct plot *plot)
         [PLOT_STEPS] = "with steps lw 2",
         [PLOT_POINTS] = "with points pt 7 ps 0.8",
         [PLOT_DOTS] = "with points pt 5 ps 0.25",
+        [PLOT_BARS] = "with boxes fill solid noborder",
         [PLOT_ARROWS] =
             "using 1:2:($3-$1):($4-$2) with vectors filled size screen 0.012,20 fixed lw 1.5",
         [PLOT_STROKES] = "using 1:2:($3-$1):($4-$2) with vectors nohead lw 4",
     };
     const char *separator = "plot ";
+    double bar_width = 0.8 / (double)plot->series_count;
 
+    fprintf(script, "set boxwidth %f absolute\n", bar_width);
     for (size_t index = 0; index < plot->series_count; index++) {
         const struct plot_series *series = &plot->series[index];
 
@@ -130,13 +160,14 @@ static void write_series(FILE *script, const struct plot *plot)
     for (size_t index = 0; index < plot->series_count; index++) {
         const struct plot_series *series = &plot->series[index];
         int copies = !series->mark_count ? 0 : series->style == PLOT_STEPS ? 2 : 1;
+        double shift = series->style == PLOT_BARS ? ((double)index + 0.5) * bar_width - 0.4 : 0;
 
         while (copies--) {
             for (size_t number = 0; number < series->mark_count; number++) {
                 const struct plot_mark *mark = &plot->marks[series->first_mark + number];
                 bool is_tail = series->style >= PLOT_ARROWS && number % 2 == 0;
 
-                fprintf(script, "%.12g %.12g%c", mark->x, mark->y, is_tail ? ' ' : '\n');
+                fprintf(script, "%.12g %.12g%c", mark->x + shift, mark->y, is_tail ? ' ' : '\n');
             }
             fputs("\ne\n", script);
         }
@@ -182,10 +213,7 @@ static void copy_line(struct page *page, const struct plot *plot, const char *li
         fputs(line, page->file);
         return;
     }
-    size_t number = strtoul(placeholder + strlen(PLACEHOLDER), &rest, 10);
-    const char *text = number == X_LABEL   ? plot->x.label
-                       : number == Y_LABEL ? plot->y.label
-                                           : plot->marks[number - FIRST_MARK_LABEL].label;
+    const char *text = text_of(plot, strtoul(placeholder + strlen(PLACEHOLDER), &rest, 10));
 
     fwrite(line, 1, (size_t)(placeholder - line), page->file);
     page_text(page, text ? text : "");

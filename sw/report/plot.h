@@ -24,6 +24,7 @@ enum plot_style {
     PLOT_STEPS,  /* each value holds until the next point, as on a Pareto front */
     PLOT_POINTS,
     PLOT_DOTS,    /* for thousands of points */
+    PLOT_BARS,    /* side by side with those of the other series, at x = 0, 1, 2... */
     PLOT_ARROWS,  /* from the first point to the second, from the third to the fourth, and so on */
     PLOT_STROKES, /* likewise, as thick lines */
 };
@@ -48,6 +49,7 @@ struct axis {
 struct plot {
     const char *title;
     struct axis x, y;
+    const char *const *x_names; /* of x = 0, 1, 2..., ended by NULL; or NULL */
 
     /* These start as zero. */
     struct plot_series *series;

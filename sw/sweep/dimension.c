@@ -12,13 +12,13 @@ enum {
     MAX_VALUES = 10000
 };
 
-/* The length of the text before the first of `stops` that is outside quotes. */
-static size_t span_outside_quotes(const char *text, const char *stops)
+/* The length of the text before its first comma outside quotes. */
+static size_t span_outside_quotes(const char *text)
 {
     const char *end = text;
     char quote = 0;
 
-    for (; *end && (quote || !strchr(stops, *end)); end++) {
+    for (; *end && (quote || *end != ','); end++) {
         if (*end == '\\' && quote != '\'' && end[1]) {
             end++;
         } else if (quote ? *end == quote : *end == '"' || *end == '\'') {
@@ -29,28 +29,6 @@ static size_t span_outside_quotes(const char *text, const char *stops)
         give_up("a quote is not closed in: %s", text);
     }
     return (size_t)(end - text);
-}
-
-void split_words(const char *text, struct strings *words)
-{
-    static const char spaces[] = " \t\r\n";
-
-    while (*(text += strspn(text, spaces))) {
-        const char *end = text + span_outside_quotes(text, spaces);
-        struct text word = {0};
-
-        for (char quote = 0; text < end; text++) {
-            if (*text == '\\' && text[1] && (!quote || (quote == '"' && strchr("\"\\", text[1])))) {
-                text_add_bytes(&word, ++text, 1);
-            } else if (quote ? *text == quote : *text == '"' || *text == '\'') {
-                quote = quote ? 0 : *text;
-            } else {
-                text_add_bytes(&word, text, 1);
-            }
-        }
-        strings_add(words, "%s", text_string(&word));
-        text_free(&word);
-    }
 }
 
 /* The caller frees the copy. */
@@ -174,7 +152,7 @@ void dimension_parse(struct dimension *dimension, const char *text)
                                                                        : VARY_NUMBER;
     while (*rest++) {
         size_t length =
-            dimension->kind == VARY_ARGUMENTS ? span_outside_quotes(rest, ",") : strcspn(rest, ",");
+            dimension->kind == VARY_ARGUMENTS ? span_outside_quotes(rest) : strcspn(rest, ",");
         char *value = trimmed(rest, length);
 
         if (*value) {

@@ -25,7 +25,4 @@ void dimension_free(struct dimension *dimension);
 
 bool dimension_is_size(const struct dimension *dimension);
 
-/* Splits at spaces, with a shell's quotes and backslashes, and expands nothing. */
-void split_words(const char *text, struct strings *words);
-
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sw/cli/message.h"
+#include "sw/optimize/invocation.h"
 #include "sw/simulate/config.h"
 
 static size_t multiply(size_t count, size_t factor)
@@ -117,7 +118,7 @@ static void create_task(const struct system_options *options, struct task *task,
     for (size_t index = 0; index < count; index++) {
         const char *value = dimensions[index].values.items[choices[index]];
 
-        split_words(value, &task->arguments);
+        split_as_shell(value, &task->arguments, NULL);
         text_add(&name, " %s", value);
     }
     task->name = allocated(strdup(text_string(&name)));

@@ -110,6 +110,52 @@ static struct score mean_score(const struct rankings *rankings, size_t design)
     };
 }
 
+static bool share_memory(const struct design *one, const struct design *other)
+{
+    static const char *const keys[] = {"memory.latency", "memory.width", "memory.outstanding"};
+
+    for (size_t index = 0; index < sizeof keys / sizeof *keys; index++) {
+        if (config_value(one->config, keys[index]) != config_value(other->config, keys[index])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void rank_memories(struct rankings *rankings)
+{
+    const struct plan *plan = rankings->plan;
+    const struct design *firsts[MOST_MEMORIES];
+    size_t count = 0;
+
+    for (size_t index = 0; index < plan->design_count; index++) {
+        size_t memory = 0;
+
+        while (memory < count && !share_memory(firsts[memory], &plan->designs[index])) {
+            memory++;
+        }
+        if (memory == MOST_MEMORIES) {
+            return;
+        }
+        if (memory == count) {
+            firsts[count++] = &plan->designs[index];
+        }
+    }
+    rankings->memory_count = count > 1 && count < plan->design_count ? count : 0;
+    for (size_t memory = 0; memory < rankings->memory_count; memory++) {
+        struct ranking *ranking = &rankings->of_memories[memory];
+
+        ranking->scores = allocated(calloc(plan->design_count, sizeof(struct score)));
+        for (size_t index = 0; index < plan->design_count; index++) {
+            ranking->scores[index] = rankings->overall.scores[index];
+            if (!share_memory(firsts[memory], &plan->designs[index])) {
+                ranking->scores[index].cycles = NAN;
+            }
+        }
+        rank(ranking, plan->design_count, rankings->margin);
+    }
+}
+
 void rankings_create(struct rankings *rankings, const struct plan *plan, double margin)
 {
     size_t count = plan->design_count;
@@ -129,12 +175,16 @@ void rankings_create(struct rankings *rankings, const struct plan *plan, double 
         rankings->overall.scores[design] = mean_score(rankings, design);
     }
     rank(&rankings->overall, count, margin);
+    rank_memories(rankings);
 }
 
 void rankings_destroy(struct rankings *rankings)
 {
     for (size_t task = 0; task < rankings->plan->task_count; task++) {
         free(rankings->of_tasks[task].scores);
+    }
+    for (size_t memory = 0; memory < rankings->memory_count; memory++) {
+        free(rankings->of_memories[memory].scores);
     }
     free(rankings->of_tasks);
     free(rankings->overall.scores);

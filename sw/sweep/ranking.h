@@ -4,6 +4,10 @@
 
 #include "sw/sweep/plan.h"
 
+enum {
+    MOST_MEMORIES = 16
+};
+
 struct score {
     const struct design *design;
     double cycles, energy_pj; /* not numbers if a point failed */
@@ -22,6 +26,11 @@ struct rankings {
     double margin; /* a fraction */
     struct ranking *of_tasks;
     struct ranking overall; /* without the tasks that failed on every design */
+
+    /* The same for each off-chip memory, if there are a few: that is seldom the user's to choose.
+     */
+    struct ranking of_memories[MOST_MEMORIES];
+    size_t memory_count;
 };
 
 void rankings_create(struct rankings *rankings, const struct plan *plan, double margin);

@@ -15,6 +15,7 @@ json_t *sweep_json(const struct rankings *rankings);
 
 /* The parts that the text and the page share. */
 void sweep_add_answer(const struct rankings *rankings, struct text *text);
+void sweep_add_memory_answers(const struct rankings *rankings, struct text *text);
 void sweep_add_scope(const struct rankings *rankings, struct text *text);
 struct table sweep_task_table(const struct rankings *rankings);
 

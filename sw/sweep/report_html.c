@@ -201,6 +201,7 @@ void sweep_save_html(const struct rankings *rankings, const char *path)
     struct page page;
 
     sweep_add_answer(rankings, &answer);
+    sweep_add_memory_answers(rankings, &scope);
     sweep_add_scope(rankings, &scope);
     sweep_list_failures(rankings->plan, &failures);
     page_begin(&page, "spmkit sweep");

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "sw/report/format.h"
+#include "sw/simulate/config.h"
 #include "sw/sweep/report.h"
 
 enum {
@@ -30,6 +31,20 @@ void sweep_add_answer(const struct rankings *rankings, struct text *text)
     } else {
         text_add(text, ": %s takes %s more cycles than %s.", overall->smallest->design->name,
                  lag(overall, overall->smallest).text, overall->fastest->design->name);
+    }
+}
+
+void sweep_add_memory_answers(const struct rankings *rankings, struct text *text)
+{
+    for (size_t memory = 0; memory < rankings->memory_count; memory++) {
+        const struct score *smallest = rankings->of_memories[memory].smallest;
+
+        if (smallest) {
+            text_add(text, "With %s-cycle memory at %s a cycle, it is %s: %s.\n",
+                     format_count(config_value(smallest->design->config, "memory.latency")).text,
+                     format_size(config_value(smallest->design->config, "memory.width")).text,
+                     format_size(smallest->design->spm_bytes).text, smallest->design->name);
+        }
     }
 }
 
@@ -190,6 +205,7 @@ void sweep_print(const struct rankings *rankings, FILE *file)
 
     sweep_add_answer(rankings, &text);
     text_add(&text, "\n");
+    sweep_add_memory_answers(rankings, &text);
     sweep_add_scope(rankings, &text);
     text_add(&text, "\n\n");
 

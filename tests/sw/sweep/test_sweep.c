@@ -53,6 +53,16 @@ TEST the_answer_is_the_smallest_that_holds_the_data(void)
     PASS();
 }
 
+TEST each_memory_has_its_own_answer(void)
+{
+    struct outcome run = sweep("--vary spm.size=4K..64K --vary memory.latency=1,200 --within 200 "
+                               "-o memories walk.elf");
+
+    ASSERT_CONTAINS(run.out, "With 1-cycle memory at 8 B a cycle, it is 4 KiB");
+    ASSERT_CONTAINS(run.out, "With 200-cycle memory at 8 B a cycle, it is 16 KiB");
+    PASS();
+}
+
 TEST a_point_has_the_cycles_of_run(void)
 {
     ASSERT_EQ(0, sweep("--any-output --vary ' SPM.Size = 8 kB, 8192,' --vary config=a2 "
@@ -268,6 +278,7 @@ int main(int argc, char **argv)
     GREATEST_MAIN_BEGIN();
     compile_firmware("walk", source, "-DROUNDS=20");
     RUN_TEST(the_answer_is_the_smallest_that_holds_the_data);
+    RUN_TEST(each_memory_has_its_own_answer);
     RUN_TEST(a_point_has_the_cycles_of_run);
     RUN_TEST(means_and_the_pareto_front_follow_their_definitions);
     RUN_TEST(a_killed_sweep_resumes);
