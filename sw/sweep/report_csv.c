@@ -1,8 +1,6 @@
-#include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
-#include "sw/report/output.h"
+#include "sw/report/csv.h"
 #include "sw/sweep/report.h"
 #include "sw/sweep/slurm.h"
 
@@ -11,42 +9,11 @@ static const char *const totals[] = {
     "hit_rate", "offchip_bytes", "energy_pj",    "host_seconds",
 };
 
-/* Each cell is followed by a comma, which the end of its row replaces. */
-static void end_row(struct text *csv)
-{
-    csv->bytes[csv->length - 1] = '\n';
-}
-
-/* Quoted as RFC 4180 asks. A spreadsheet would take some first characters as a formula's. */
-static void add_text(struct text *csv, const char *text)
-{
-    char first = text[strspn(text, " ")];
-    bool is_formula = first && strchr("=+-@\t\r\n", first);
-    const char *quote = is_formula || strpbrk(text, ",;\t\"\r\n") ? "\"" : "";
-
-    text_add(csv, "%s%s", quote, is_formula ? "'" : "");
-    for (const char *rest; (rest = strchr(text, '"')); text = rest + 1) {
-        text_add(csv, "%.*s\"\"", (int)(rest - text), text);
-    }
-    text_add(csv, "%s%s,", text, quote);
-}
-
-static void add_number(struct text *csv, double number)
-{
-    if (isnan(number)) {
-        text_add_bytes(csv, ",", 1);
-    } else if (number == floor(number)) {
-        text_add(csv, "%" PRIu64 ",", (uint64_t)number);
-    } else {
-        text_add(csv, "%.6f,", number);
-    }
-}
-
 static void add_field(struct text *csv, json_t *object, const char *name)
 {
     json_t *value = json_object_get(object, name);
 
-    add_number(csv, json_is_number(value) ? json_number_value(value) : NAN);
+    csv_number(csv, json_is_number(value) ? json_number_value(value) : NAN);
 }
 
 /* With no design, the headings. */
@@ -56,9 +23,9 @@ static void add_design(struct text *csv, const struct plan *plan, const struct d
         const struct dimension *dimension = &plan->dimensions[index];
 
         if (design && dimension->kind == VARY_NUMBER) {
-            add_number(csv, (double)dimension->numbers[design->choices[index]]);
+            csv_number(csv, (double)dimension->numbers[design->choices[index]]);
         } else {
-            add_text(csv,
+            csv_text(csv,
                      design ? dimension->values.items[design->choices[index]] : dimension->name);
         }
     }
@@ -66,8 +33,8 @@ static void add_design(struct text *csv, const struct plan *plan, const struct d
 
 static void add_standing(struct text *csv, const struct score *score)
 {
-    add_number(csv, score->design->onchip_bytes ? (double)score->design->onchip_bytes : NAN);
-    add_number(csv, score->pareto);
+    csv_number(csv, score->design->onchip_bytes ? (double)score->design->onchip_bytes : NAN);
+    csv_number(csv, score->pareto);
 }
 
 static void add_point(struct text *csv, const struct rankings *rankings, const struct point *point)
@@ -77,11 +44,11 @@ static void add_point(struct text *csv, const struct rankings *rankings, const s
     struct text arguments = {0};
 
     add_shell_words(&arguments, point->task->arguments.items, point->task->arguments.count);
-    add_text(csv, point->task->program);
-    add_text(csv, text_string(&arguments));
+    csv_text(csv, point->task->program);
+    csv_text(csv, text_string(&arguments));
     text_free(&arguments);
     add_design(csv, rankings->plan, point->design);
-    add_text(csv, result ? "ok" : "failed");
+    csv_text(csv, result ? "ok" : "failed");
     for (size_t index = 0; index < sizeof totals / sizeof *totals; index++) {
         add_field(csv, result, totals[index]);
     }
@@ -90,14 +57,8 @@ static void add_point(struct text *csv, const struct rankings *rankings, const s
     for (size_t index = 0; index < spmkit_counter_count(); index++) {
         add_field(csv, counters, spmkit_counter_name(index));
     }
-    add_text(csv, result ? "" : point->failure);
-    end_row(csv);
-}
-
-static void save(struct text *csv, const char *path)
-{
-    output_write(path, csv->bytes, csv->length);
-    text_free(csv);
+    csv_text(csv, result ? "" : point->failure);
+    csv_end_row(csv);
 }
 
 void sweep_save_points_csv(const struct rankings *rankings, const char *path)
@@ -106,9 +67,9 @@ void sweep_save_points_csv(const struct rankings *rankings, const char *path)
 
     text_add(&csv, "program,arguments,");
     add_design(&csv, rankings->plan, NULL);
-    add_text(&csv, "status");
+    csv_text(&csv, "status");
     for (size_t index = 0; index < sizeof totals / sizeof *totals; index++) {
-        add_text(&csv, totals[index]);
+        csv_text(&csv, totals[index]);
     }
     text_add(&csv, "region_cycles,onchip_bytes,pareto,");
     for (size_t index = 0; index < spmkit_counter_count(); index++) {
@@ -118,7 +79,7 @@ void sweep_save_points_csv(const struct rankings *rankings, const char *path)
     for (size_t index = 0; index < rankings->plan->point_count; index++) {
         add_point(&csv, rankings, &rankings->plan->points[index]);
     }
-    save(&csv, path);
+    csv_save(&csv, path);
 }
 
 void sweep_save_means_csv(const struct rankings *rankings, const char *path)
@@ -131,10 +92,10 @@ void sweep_save_means_csv(const struct rankings *rankings, const char *path)
         const struct score *score = &rankings->overall.scores[index];
 
         add_design(&csv, rankings->plan, score->design);
-        add_number(&csv, score->cycles);
-        add_number(&csv, score->energy_pj);
+        csv_number(&csv, score->cycles);
+        csv_number(&csv, score->energy_pj);
         add_standing(&csv, score);
-        end_row(&csv);
+        csv_end_row(&csv);
     }
-    save(&csv, path);
+    csv_save(&csv, path);
 }
