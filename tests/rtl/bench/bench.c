@@ -49,7 +49,8 @@ static void reset(struct bench *bench)
     COVER(bench, RESET_READING, bench->memory.read_count > 0);
     COVER(bench, RESET_WRITING, bench->memory.answered != bench->memory.announced);
     COVER(bench, RESET_ACCESS, bench->port.outstanding);
-    pins->rst_ni = pins->obi_req_i = pins->axi_r_valid_i = pins->axi_b_valid_i = 0;
+    pins->rst_ni = pins->obi_req_i = pins->ext_valid_i = pins->axi_r_valid_i = pins->axi_b_valid_i =
+        0;
     do {
         step(bench);
         REQUIRE(bench,
@@ -76,7 +77,7 @@ void bench_tick(struct bench *bench)
     hostile_tick(bench);
     reference_tick(bench);
 
-    bool rests = pins->quiet_o && !pins->obi_req_i && !pins->axi_r_valid_i && !pins->axi_b_valid_i;
+    bool rests = is_at_rest(pins);
     COVER(bench, QUIET, rests);
     COVER(bench, QUIET_WAITING, rests && bench->port.outstanding);
     step(bench);

@@ -108,8 +108,7 @@ struct device {
 
     const char *step(struct pins &pins)
     {
-        const bool rests = pins.rst_ni && pins.quiet_o && !pins.obi_req_i && !pins.axi_r_valid_i &&
-                           !pins.axi_b_valid_i;
+        const bool rests = is_at_rest(&pins);
 
         INPUT_PINS(DRIVE, DRIVE)
 #ifdef PUPPET

@@ -12,6 +12,7 @@ enum {
 /* clang-format off */
 #define INPUT_PINS(PIN, DATA) \
     PIN(rst_ni) PIN(obi_req_i) PIN(obi_addr_i) PIN(obi_we_i) PIN(obi_be_i) PIN(obi_wdata_i) \
+    PIN(ext_valid_i) PIN(ext_funct3_i) PIN(ext_rs1_i) PIN(ext_rs2_i) \
     PIN(axi_ar_ready_i) PIN(axi_aw_ready_i) PIN(axi_w_ready_i) PIN(axi_b_valid_i) \
     PIN(axi_b_resp_i) PIN(axi_r_valid_i) PIN(axi_r_id_i) PIN(axi_r_resp_i) PIN(axi_r_last_i) \
     DATA(axi_r_data_i)
@@ -20,7 +21,7 @@ enum {
     PIN(obi_gnt_o) PIN(obi_rvalid_o) PIN(obi_rdata_o) PIN(obi_err_o) PIN(axi_ar_valid_o) \
     PIN(axi_ar_o) PIN(axi_r_ready_o) PIN(axi_aw_valid_o) PIN(axi_aw_o) PIN(axi_w_valid_o) \
     PIN(axi_w_strb_o) PIN(axi_w_last_o) PIN(axi_b_ready_o) PIN(error_o) PIN(quiet_o) \
-    DATA(axi_w_data_o)
+    PIN(ext_ready_o) PIN(ext_result_o) PIN(ext_err_o) DATA(axi_w_data_o)
 /* clang-format on */
 
 #define PIN_FIELD(name) uint64_t name;
@@ -30,6 +31,15 @@ struct pins {
     INPUT_PINS(PIN_FIELD, DATA_FIELD)
     OUTPUT_PINS(PIN_FIELD, DATA_FIELD)
 };
+
+/* Whether `quiet_o` promises that the next edge changes nothing. */
+static inline bool is_at_rest(const struct pins *pins)
+{
+    bool takes_request = (pins->obi_req_i || pins->ext_valid_i) && pins->obi_gnt_o;
+
+    return pins->rst_ni && pins->quiet_o && !takes_request && !pins->axi_r_valid_i &&
+           !pins->axi_b_valid_i;
+}
 
 struct device;
 

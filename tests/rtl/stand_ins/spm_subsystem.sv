@@ -18,7 +18,14 @@ module spm_subsystem
     input logic        obi_rvalid_o,
     input logic [31:0] obi_rdata_o,
     input logic        obi_err_o,
+
     input logic        ext_valid_i,
+    input logic        ext_ready_o,
+    input logic [ 2:0] ext_funct3_i,
+    input logic [31:0] ext_rs1_i,
+    input logic [31:0] ext_rs2_i,
+    input logic [31:0] ext_result_o,
+    input logic        ext_err_o,
 
     input logic                         axi_ar_valid_o,
     input logic                         axi_ar_ready_i,
