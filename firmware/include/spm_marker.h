@@ -11,7 +11,11 @@ enum spm_marker {
     SPM_MARKER_PREFETCH_BEGIN = 5,
     SPM_MARKER_PREFETCH_END = 6,
     SPM_MARKER_WAVE_BEGIN = 7, /* for `spmkit run --wave-marker wave` */
-    SPM_MARKER_WAVE_END = 8
+    SPM_MARKER_WAVE_END = 8,
+    SPM_MARKER_LOOP_ENTRANCE = 9, /* these four are spm_loop.h's */
+    SPM_MARKER_LOOP_EXIT = 10,
+    SPM_MARKER_LOOP_INPUT = 11,
+    SPM_MARKER_LOOP_SCALAR = 12
 };
 
 #ifdef __riscv

@@ -4,6 +4,7 @@
 
 #include "sw/cli/commands.h"
 #include "sw/cli/message.h"
+#include "sw/optimize/memo/memo.h"
 #include "sw/optimize/optimizer.h"
 #include "sw/report/output.h"
 #include "sw/simulate/interrupt.h"
@@ -13,6 +14,7 @@
 
 struct request {
     const char *output, *only, *force, *emit_folder, *html_path, *allocators, *effort, *any_status;
+    const char *mark_loops;
     struct words training_lines;
 };
 
@@ -103,17 +105,38 @@ static bool is_stdout(const char *path)
     return path && strcmp(path, "-") == 0;
 }
 
-static void write_results(const struct optimizer *optimizer, const struct request *request,
-                          const char *json_path)
+static void copy_program(const char *elf, const char *path)
 {
-    const char *elf = optimizer->elf ? optimizer->elf : optimizer->subject.elf;
     struct text bytes = {0};
 
     if (!text_add_file(&bytes, elf)) {
         give_up("cannot read %s: %s", elf, strerror(errno));
     }
-    output_write(request->output, bytes.bytes, bytes.length);
+    output_write(path, bytes.bytes, bytes.length);
     text_free(&bytes);
+}
+
+static void mark_loops(struct optimizer *optimizer, const char *path)
+{
+    spmkit_error error;
+
+    interrupt_catch();
+    optimizer_open(optimizer);
+    optimizer->pass = "memo";
+
+    const char *elf = memo_build_marked(optimizer, &error);
+
+    optimize_print_remarks(optimizer, stderr);
+    if (!elf) {
+        give_up("the program does not build with markers: %s", error.message);
+    }
+    copy_program(elf, path);
+}
+
+static void write_results(const struct optimizer *optimizer, const struct request *request,
+                          const char *json_path)
+{
+    copy_program(optimizer->elf ? optimizer->elf : optimizer->subject.elf, request->output);
     if (request->emit_folder) {
         emit(optimizer, request->emit_folder);
     }
@@ -155,6 +178,7 @@ int optimize_command(int argc, char **argv)
         {"emit", "DIR", "also write sources for your own build", &request.emit_folder, 0},
         {"allocator", "NAMES", "the program's own allocator", &request.allocators, 0},
         {"any-status", NULL, "let training runs exit with any status", &request.any_status, 0},
+        {"mark-loops", NULL, "only add loop markers, for `spmkit profile`", &request.mark_loops, 0},
         {"html", "FILE", "also write the results as a page", &request.html_path, 0},
         {NULL},
     };
@@ -190,8 +214,12 @@ int optimize_command(int argc, char **argv)
                                          .allocators = request.allocators};
     training_init(&optimizer.training, &options, request.output, &request.training_lines);
 
-    optimize(&optimizer, &request);
-    write_results(&optimizer, &request, options.json_path);
+    if (request.mark_loops) {
+        mark_loops(&optimizer, request.output);
+    } else {
+        optimize(&optimizer, &request);
+        write_results(&optimizer, &request, options.json_path);
+    }
     optimizer_free(&optimizer);
     options_free(&options);
     strings_free(&own);

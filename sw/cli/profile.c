@@ -3,6 +3,7 @@
 #include "sw/cli/commands.h"
 #include "sw/cli/message.h"
 #include "sw/cli/options.h"
+#include "sw/profile/loops/report.h"
 #include "sw/profile/report.h"
 #include "sw/report/json.h"
 #include "sw/simulate/interrupt.h"
@@ -19,26 +20,33 @@ struct order {
     const char *html_path, *callgrind_path, *objects_path;
 };
 
-static void report(const struct order *order, struct profile *profile,
-                   const struct trial *trial)
+static void write_sheet(struct summary *summary, const struct trial *trial,
+                        const struct sheet *sheet)
+{
+    profile_write(summary, sheet);
+    loops_write(summary->profile->loops, trial->statistics.whole.cycles, sheet);
+}
+
+static void report(const struct order *order, struct profile *profile, const struct trial *trial)
 {
     struct summary summary;
 
     summary_init(&summary, profile, trial);
     fflush(stdout);
-    profile_write(&summary, &(struct sheet){.file = stderr, .most_rows = TEXT_ROWS});
+    write_sheet(&summary, trial, &(struct sheet){.file = stderr, .most_rows = TEXT_ROWS});
     if (order->options.json_path) {
         json_t *document = report_document("profile");
 
         report_add_trial(document, trial);
         profile_add_json(&summary, document);
+        loops_add_json(profile->loops, trial->statistics.whole.cycles, document);
         report_save(document, order->options.json_path);
     }
     if (order->html_path) {
         struct page page;
 
         page_begin(&page, "spmkit profile");
-        profile_write(&summary, &(struct sheet){.page = &page, .most_rows = PAGE_ROWS});
+        write_sheet(&summary, trial, &(struct sheet){.page = &page, .most_rows = PAGE_ROWS});
         page_save(&page, order->html_path);
     }
     if (order->callgrind_path) {

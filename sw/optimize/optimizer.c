@@ -71,10 +71,9 @@ static bool divides_by_itself(struct optimizer *optimizer)
     return divides || config_value(trial.config, "spm.direct") != 0;
 }
 
-void optimizer_begin(struct optimizer *optimizer, bool any_status)
+void optimizer_open(struct optimizer *optimizer)
 {
     struct subject *subject = &optimizer->subject;
-    const struct training *training = &optimizer->training;
     struct text messages = {0};
 
     optimizer->start_seconds = optimizer->told_seconds = wall_seconds();
@@ -89,7 +88,14 @@ void optimizer_begin(struct optimizer *optimizer, bool any_status)
     if (!subject->elf) {
         give_up("the unchanged program does not build");
     }
+}
 
+void optimizer_begin(struct optimizer *optimizer, bool any_status)
+{
+    struct subject *subject = &optimizer->subject;
+    const struct training *training = &optimizer->training;
+
+    optimizer_open(optimizer);
     optimizer_tell(optimizer, "running the unchanged program");
     training_record(&optimizer->training, subject->elf, optimizer->heat, any_status);
     subject->run_count = training->count;

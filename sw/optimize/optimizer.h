@@ -60,6 +60,9 @@ struct optimizer {
 /* Builds and runs the unchanged program. The invocation, the training and the subject's options
  * must be there. */
 void optimizer_begin(struct optimizer *optimizer, bool any_status);
+
+/* Only builds it. */
+void optimizer_open(struct optimizer *optimizer);
 void optimizer_free(struct optimizer *optimizer);
 
 /* Says what is going on, once the user has had to wait. */

@@ -2,11 +2,13 @@
 #include <string.h>
 
 #include "sw/cli/message.h"
+#include "sw/optimize/memo/memo.h"
 #include "sw/optimize/optimizer.h"
 #include "sw/optimize/policy.h"
 
 /* A rival runs only when --only names it. */
 static const struct pass passes[] = {
+    {"memo", memo_propose, .is_rival = false},
     {"policy", policy_propose, .is_rival = false},
     {NULL},
 };

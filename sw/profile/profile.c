@@ -200,6 +200,7 @@ struct profile *profile_create(const char *elf, const char *allocators, spmkit_e
     struct profile *profile = allocated(calloc(1, sizeof *profile));
     struct image *image = profile->image = image_open(elf, error);
 
+    profile->loop_observer = loop_observer_create();
     if (!image || !allocators_find(image, allocators, &profile->allocators, error)) {
         profile_destroy(profile);
         return NULL;
@@ -227,6 +228,7 @@ void profile_destroy(struct profile *profile)
     for (size_t index = 0; profile->code_pages && index < CODE_PAGES; index++) {
         free(profile->code_pages[index]);
     }
+    loop_observer_destroy(profile->loop_observer);
     calls_free(&profile->calls);
     owners_free(&profile->owners);
     image_close(profile->image);
@@ -238,15 +240,32 @@ void profile_destroy(struct profile *profile)
     free(profile);
 }
 
+static void on_marked_access(void *context, const spmkit_access *access)
+{
+    struct profile *profile = context;
+
+    on_access(context, access);
+    loop_observe_access(profile->loop_observer, profile->simulation, access);
+}
+
+static void on_marker(void *context, uint64_t cycle, uint32_t pc, int marker)
+{
+    struct profile *profile = context;
+
+    (void)pc;
+    loop_observe_marker(profile->loop_observer, profile->simulation, cycle, marker);
+}
+
 static bool attach(void *context, spmkit *simulation, spmkit_error *error)
 {
     struct profile *profile = context;
+    bool is_marked = spmkit_symbol(simulation, "__spm_loops_are_marked", &(uint32_t){0});
     const spmkit_observers observers = {
-        .on_access = on_access,
-        .on_hits = on_hits,
+        .on_access = is_marked ? on_marked_access : on_access,
+        .on_hits = is_marked ? NULL : on_hits,
         .on_call = on_call,
         .on_return = on_return,
-        .on_marker = profile->on_marker,
+        .on_marker = is_marked ? on_marker : NULL,
         .on_tail_call = on_tail_call,
         .starts_function = starts_function,
         .on_trap = on_trap,
@@ -279,6 +298,7 @@ void profile_run(struct profile *profile, struct trial *trial)
     trial->context = profile;
     trial_run(trial);
     profile->simulation = NULL;
+    profile->loops = loop_observer_finish(profile->loop_observer, trial->statistics.whole.cycles);
     calls_finish(&profile->calls, trial->statistics.whole.cycles);
     owners_finish(&profile->owners, trial->statistics.whole.cycles);
     for (uint32_t index = 0; index < CODE_PAGES; index++) {

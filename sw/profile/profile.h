@@ -8,6 +8,7 @@
 #ifndef SW_PROFILE_PROFILE_H
 #define SW_PROFILE_PROFILE_H
 
+#include "sw/profile/loops/observer.h"
 #include "sw/profile/owners.h"
 #include "sw/simulate/trial.h"
 
@@ -28,9 +29,8 @@ struct profile {
     size_t instruction_count;
     struct costs *function_costs; /* as in the image, without their callees' */
 
-    /* Optional. It is given the profile as its context. */
-    void (*on_marker)(void *profile, uint64_t cycle, uint32_t pc, int marker);
-    void *marker_context;
+    struct loop_observer *loop_observer;
+    const struct loop_totals *loops; /* when the run has ended */
 
     spmkit *simulation; /* while it runs */
     struct code_page **code_pages;

@@ -1,0 +1,220 @@
+#include "sw/optimize/memo/survey.h"
+
+#include <string.h>
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* Nothing may come between a pragma and its loop. */
+static bool follows_pragma(const struct source_node *loop)
+{
+    const char *text = loop->range.file->text;
+    size_t end = loop->range.begin, start;
+
+    while (end > 0 && strchr(" \t\r\n", text[end - 1])) {
+        end--;
+    }
+    for (start = end; start > 0 && text[start - 1] != '\n';) {
+        start--;
+    }
+    return memmem(text + start, end - start, "ragma", strlen("ragma")) != NULL;
+}
+
+/* Whether its preprocessor lines do the same in a second copy. */
+static bool can_be_copied(const struct source_range *range)
+{
+    const char *end = range->file->text + range->end;
+    int depth = 0;
+
+    for (const char *at = range->file->text + range->begin; depth >= 0 && at < end; at++) {
+        const char *word = at + 1 + strspn(at + 1, " \t");
+
+        if (!strchr("\r\n", *at) || *word != '#') {
+            continue;
+        }
+        word += 1 + strspn(word + 1, " \t");
+        if (starts_with(word, "if") || starts_with(word, "endif")) {
+            depth += *word == 'i' ? 1 : -1;
+        } else if (starts_with(word, "el") ? depth == 0 : !starts_with(word, "pragma GCC")) {
+            return false;
+        }
+    }
+    return depth == 0;
+}
+
+static void add_loops(struct survey *survey, const struct source_node *function)
+{
+    SOURCE_FOR_EACH (node, function) {
+        if (source_is_loop(node) && node_is_editable(node) && !follows_pragma(node)) {
+            struct region region = loop_region(&survey->program, node);
+
+            if (!region.effects.obstacle && !can_be_copied(&node->range)) {
+                region.effects.obstacle = "it has a preprocessor line that cannot be repeated";
+            }
+            ARENA_APPEND(survey->program.arena, survey->regions, survey->count, region);
+        }
+    }
+}
+
+static void add_unit(struct survey *survey, size_t unit, bool with_expressions)
+{
+    const struct source_unit *parsed = survey->units[unit].parsed;
+    size_t first = survey->count;
+
+    for (size_t index = 0; parsed && index < parsed->definition_count; index++) {
+        const struct source_node *function = parsed->definitions[index];
+
+        if (function->kind == NODE_FUNCTION && function->range.file->is_main) {
+            add_loops(survey, function);
+            if (with_expressions) {
+                find_expression_regions(&survey->program, function, &survey->regions,
+                                        &survey->count);
+            }
+        }
+    }
+    for (size_t number = first; number < survey->count; number++) {
+        survey->regions[number].unit = unit;
+        survey->regions[number].number = number;
+    }
+}
+
+struct survey survey_create(struct optimizer *optimizer, bool with_expressions)
+{
+    struct survey survey = {.program.arena = arena_create()};
+    struct program *program = &survey.program;
+
+    survey.units = optimizer_units(optimizer, &survey.unit_count);
+    for (size_t unit = 0; unit < survey.unit_count; unit++) {
+        if (survey.units[unit].parsed) {
+            ARENA_APPEND(program->arena, program->units, program->unit_count,
+                         survey.units[unit].parsed);
+        }
+    }
+    for (size_t unit = 0; unit < survey.unit_count; unit++) {
+        add_unit(&survey, unit, with_expressions);
+    }
+    survey.choices = ARENA_NEW(program->arena, struct choice, survey.count + 1);
+    for (size_t number = 0; number < survey.count; number++) {
+        survey.choices[number].region = &survey.regions[number];
+    }
+    return survey;
+}
+
+void survey_destroy(struct survey *survey)
+{
+    arena_destroy(survey->program.arena);
+}
+
+/* The least text that holds the node. A statement's would hide its loops from their own edits. */
+static const struct source_node *anchor_of(const struct source_node *node)
+{
+    while (node && !node_is_editable(node)) {
+        node = node->parent;
+    }
+    if (!node || !(node->type || node->kind == NODE_EXPRESSION)) {
+        return NULL;
+    }
+    SOURCE_FOR_EACH (inner, node) {
+        if (source_is_loop(inner) && node_is_editable(inner)) {
+            return NULL;
+        }
+    }
+    return node;
+}
+
+static void count_in(struct change *change, const struct change *other)
+{
+    if (!change->best || other->best->gain_cycles > change->best->gain_cycles) {
+        change->best = other->best;
+    }
+    change->memo_count += other->memo_count;
+    change->gain_cycles += other->gain_cycles;
+    change->is_tracked |= other->is_tracked;
+}
+
+struct changes {
+    struct change *items;
+    size_t count;
+};
+
+/* Regions come in the order of the source, so only the latest changes can overlap a new one. */
+static void add_change(struct arena *arena, struct changes *changes, struct change change)
+{
+    while (!change.is_loop && changes->count && !changes->items[changes->count - 1].is_loop) {
+        struct change *last = &changes->items[changes->count - 1];
+
+        if (source_contains(last->node, change.node)) {
+            count_in(last, &change);
+            return;
+        }
+        if (!source_contains(change.node, last->node)) {
+            break;
+        }
+        count_in(&change, last);
+        changes->count--;
+    }
+    ARENA_APPEND(arena, changes->items, changes->count, change);
+}
+
+static void add_unit_changes(struct survey *survey, size_t unit, bool marks,
+                             struct changes *changes)
+{
+    struct arena *arena = survey->program.arena;
+    struct writer writer = writer_create(arena, survey->units[unit].parsed);
+    size_t first = changes->count;
+
+    for (struct choice *choice = survey->choices; choice < survey->choices + survey->count;
+         choice++) {
+        const struct region *region = choice->region;
+        bool is_loop = source_is_loop(region->node);
+        const struct source_node *node;
+
+        if (region->unit != unit || !(marks || choice->history) ||
+            !(node = is_loop ? region->node : anchor_of(region->node))) {
+            continue;
+        }
+        if (!is_loop) {
+            writer_add(&writer, choice);
+        }
+        add_change(arena, changes,
+                   (struct change){&survey->units[unit], node, NULL, is_loop, choice, 1,
+                                   choice->gain_cycles, region->range_count > 0});
+    }
+    for (size_t index = first; index < changes->count; index++) {
+        struct change *change = &changes->items[index];
+
+        writer.failed = false;
+        change->text = change->is_loop ? write_loop_opening(&writer, change->best)
+                                       : write_node(&writer, change->node);
+        change->text = writer.failed ? NULL : change->text;
+    }
+}
+
+struct change *survey_changes(struct survey *survey, bool marks, size_t *count)
+{
+    struct changes changes = {0};
+
+    for (size_t unit = 0; unit < survey->unit_count; unit++) {
+        if (survey->units[unit].parsed) {
+            add_unit_changes(survey, unit, marks, &changes);
+        }
+    }
+    *count = changes.count;
+    return changes.items;
+}
+
+void change_apply(const struct change *change, struct candidate *candidate)
+{
+    struct span span = node_span(change->unit, change->node);
+    bool marks = !change->best->history;
+
+    edit_prelude(&candidate->edits, span.file, "#include <spm_%s.h>", marks ? "loop" : "memo");
+    if (change->is_loop) {
+        edit_before(&candidate->edits, span, "%s", change->text);
+        edit_after(&candidate->edits, span, " }");
+    } else {
+        edit_replace(&candidate->edits, span, "%s", change->text);
+    }
+}
