@@ -18,7 +18,7 @@ extern volatile uint32_t __spm_mailbox[];
 /* False on a board, where nothing is behind the mailbox. */
 extern bool spm_has_host;
 
-extern uintptr_t spm_stack_top;
+extern uintptr_t spm_stack_top, spm_stack_limit;
 extern uintptr_t spm_heap_end;
 
 /* sbrk has never handed out the memory from here on, which holds zeros. */

@@ -13,6 +13,7 @@ PHDRS
 SECTIONS
 {
     . = 0x80000000;
+    __spm_memory_start = .;
 
     .text : {
         KEEP(*(.text.init.enter))

@@ -27,7 +27,7 @@ void __libc_init_array(void);
 int main(int argc, char **argv, char **environment);
 
 bool spm_has_host;
-uintptr_t spm_stack_top;
+uintptr_t spm_stack_top, spm_stack_limit;
 uintptr_t spm_heap_end;
 uintptr_t spm_heap_untouched;
 
@@ -58,6 +58,7 @@ void spm_start(uint32_t memory_bytes, bool has_host, uintptr_t stack_top)
     uintptr_t stack_limit = stack_top - stack_bytes;
     spm_has_host = has_host;
     spm_stack_top = stack_top;
+    spm_stack_limit = stack_limit;
     spm_heap_untouched = has_host ? (uintptr_t)__heap_start : UINTPTR_MAX;
     spm_heap_end = stack_limit - stack_bytes / 8;
 

@@ -3,7 +3,7 @@
 #include "support/workload.h"
 
 #include <inttypes.h>
-#include <spm_markov.h>
+#include <spm_marker.h>
 #include <stdio.h>
 
 enum {
@@ -180,10 +180,6 @@ int main(int argc, char **argv)
     int32_t first_length = placement.length;
 
     spm_region_begin();
-    spm_markov_register(placement.cells, count * sizeof *placement.cells);
-    spm_markov_register(placement.nets, count * sizeof *placement.nets);
-    spm_markov_register(placement.pins, count * (INPUTS + 1) * sizeof *placement.pins);
-    spm_markov_register(placement.grid, count * sizeof(struct cell *));
     uint32_t moves_each = sizes[size].moves / TEMPERATURES;
     for (uint32_t step = 0; step < TEMPERATURES; step++) {
         for (uint32_t move = 1; move <= moves_each; move++) {

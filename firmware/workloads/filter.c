@@ -2,7 +2,7 @@
 #include "support/workload.h"
 
 #include <inttypes.h>
-#include <spm_markov.h>
+#include <spm_marker.h>
 #include <stdio.h>
 
 enum {
@@ -34,11 +34,11 @@ static void record(int32_t *samples, uint32_t count)
 /* The full convolution: `count` samples, with zeros on both sides, give count + PADDING. Returns
  * whether its sum is the input's sum times the taps' sum, as it must be, modulo 2^32. */
 static bool convolve(const int32_t *restrict taps, const int32_t *restrict input,
-                     int32_t *restrict output, uint32_t count, struct spm_markov_loop *loop)
+                     int32_t *restrict output, uint32_t count)
 {
     uint32_t input_sum = 0;
     uint32_t output_sum = 0;
-    SPM_MARKOV_FOR (loop, i, 0, count + PADDING, &input[i], &output[i]) {
+    for (uint32_t i = 0; i < count + PADDING; i++) {
         const int32_t *newest = &input[i];
         int32_t sum = 0;
 #pragma GCC unroll 7
@@ -64,17 +64,15 @@ int main(int argc, char **argv)
     int32_t *buffers[2];
     for (int i = 0; i < 2; i++) {
         buffers[i] = workload_allocate(room, sizeof(int32_t));
-        spm_markov_register(buffers[i], room * sizeof(int32_t));
     }
     record(buffers[0] + PADDING, count);
     printf("filter: %" PRIu32 " samples, %d stages of %d taps\n", count, STAGES, TAPS);
 
     spm_region_begin();
-    struct spm_markov_loop loop = SPM_MARKOV_LOOP(count);
     bool correct = true;
     for (int stage = 0; stage < STAGES; stage++, count += PADDING) {
         correct &= convolve(stage_taps[stage], buffers[stage % 2] + PADDING,
-                            buffers[1 - stage % 2] + PADDING, count, &loop);
+                            buffers[1 - stage % 2] + PADDING, count);
     }
     spm_region_end();
 

@@ -4,8 +4,7 @@
 #include "support/workload.h"
 
 #include <inttypes.h>
-#include <spm_gather.h>
-#include <spm_markov.h>
+#include <spm_marker.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -73,14 +72,12 @@ static struct graph generate(uint32_t patches)
     return graph;
 }
 
-static void gather_fluxes(const struct graph *graph, const struct cell *state, struct cell *change,
-                          struct spm_markov_loop *loop)
+static void gather_fluxes(const struct graph *graph, const struct cell *state, struct cell *change)
 {
     const uint32_t *first = graph->first;
     const uint32_t *second = graph->second;
     const int32_t *conductance = graph->conductance;
-    SPM_MARKOV_FOR (loop, edge, 0, graph->edges, &first[edge], &second[edge], &conductance[edge],
-                    &state[second[edge]], &change[second[edge]]) {
+    for (uint32_t edge = 0, count = graph->edges; edge < count; edge++) {
         uint32_t from = first[edge];
         uint32_t to = second[edge];
         int32_t weight = conductance[edge];
@@ -123,16 +120,8 @@ int main(int argc, char **argv)
     }
 
     spm_region_begin();
-    spm_markov_register(graph.first, graph.edges * sizeof *graph.first);
-    spm_markov_register(graph.second, graph.edges * sizeof *graph.second);
-    spm_markov_register(graph.conductance, graph.edges * sizeof *graph.conductance);
-    spm_markov_register(state, graph.nodes * sizeof *state);
-    spm_markov_register(change, graph.nodes * sizeof *change);
-    SPM_GATHER(state, graph.second, graph.edges);
-    SPM_GATHER(change, graph.second, graph.edges);
-    struct spm_markov_loop loop = SPM_MARKOV_LOOP(graph.edges);
     for (int step = 0; step < STEPS; step++) {
-        gather_fluxes(&graph, state, change, &loop);
+        gather_fluxes(&graph, state, change);
         apply_changes(graph.nodes, state, change);
     }
     spm_region_end();

@@ -5,8 +5,7 @@
 #include "support/workload.h"
 
 #include <inttypes.h>
-#include <spm_gather.h>
-#include <spm_markov.h>
+#include <spm_marker.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -129,14 +128,14 @@ static void build_lists(struct system *system)
     free(head);
 }
 
-static void add_forces(const struct system *system, struct spm_markov_loop *loop)
+static void add_forces(const struct system *system)
 {
     const int32_t width = (int32_t)system->side * SPACING;
     const struct position *position = system->position;
     const uint32_t *list_start = system->list_start;
     const uint32_t *neighbour = system->neighbour;
     struct vector *force = system->force;
-    SPM_MARKOV_FOR (loop, i, 0, system->count, &neighbour[list_start[i]], &position[i], &force[i]) {
+    for (uint32_t i = 0, count = system->count; i < count; i++) {
         struct position here = position[i];
         struct vector total = {0, 0};
         for (uint32_t at = list_start[i], end = list_start[i + 1]; at < end; at++) {
@@ -184,17 +183,9 @@ int main(int argc, char **argv)
     printf("molecules: %" PRIu32 " particles, %" PRIu32 " pairs\n", system.count, pairs);
 
     spm_region_begin();
-    spm_markov_register(system.position, system.count * sizeof *system.position);
-    spm_markov_register(system.velocity, system.count * sizeof *system.velocity);
-    spm_markov_register(system.force, system.count * sizeof *system.force);
-    spm_markov_register(system.list_start, (system.count + 1) * sizeof *system.list_start);
-    spm_markov_register(system.neighbour, pairs * sizeof *system.neighbour);
-    SPM_GATHER(system.position, system.neighbour, pairs);
-    SPM_GATHER(system.force, system.neighbour, pairs);
-    struct spm_markov_loop loop = SPM_MARKOV_LOOP(system.count);
     uint32_t imbalance = 0;
     for (int step = 0; step < STEPS; step++) {
-        add_forces(&system, &loop);
+        add_forces(&system);
         imbalance |= move(&system);
     }
     spm_region_end();

@@ -3,8 +3,7 @@
 #include "support/workload.h"
 
 #include <inttypes.h>
-#include <spm_gather.h>
-#include <spm_markov.h>
+#include <spm_marker.h>
 #include <stdio.h>
 
 enum {
@@ -47,13 +46,12 @@ static struct matrix generate(uint32_t rows)
     return matrix;
 }
 
-static void multiply(const struct matrix *matrix, const int32_t *x, int32_t *y,
-                     struct spm_markov_loop *loop)
+static void multiply(const struct matrix *matrix, const int32_t *x, int32_t *y)
 {
     const uint32_t *row_start = matrix->row_start;
     const uint32_t *column = matrix->column;
     const int32_t *value = matrix->value;
-    SPM_MARKOV_FOR (loop, row, 0, matrix->rows, &column[row_start[row]], &value[row_start[row]]) {
+    for (uint32_t row = 0, count = matrix->rows; row < count; row++) {
         int32_t sum = 0;
         for (uint32_t at = row_start[row]; at < row_start[row + 1]; at++) {
             sum += value[at] * x[column[at]];
@@ -97,16 +95,9 @@ int main(int argc, char **argv)
            matrix.entries);
 
     spm_region_begin();
-    spm_markov_register(matrix.row_start, (matrix.rows + 1) * sizeof *matrix.row_start);
-    spm_markov_register(matrix.column, matrix.entries * sizeof *matrix.column);
-    spm_markov_register(matrix.value, matrix.entries * sizeof *matrix.value);
-    spm_markov_register(x, matrix.columns * sizeof *x);
-    spm_markov_register(y, matrix.rows * sizeof *y);
-    SPM_GATHER(x, matrix.column, matrix.entries);
-    struct spm_markov_loop loop = SPM_MARKOV_LOOP(matrix.rows);
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
         update(&matrix, x, y);
-        multiply(&matrix, x, y, &loop);
+        multiply(&matrix, x, y);
     }
     spm_region_end();
 

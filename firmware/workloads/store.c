@@ -5,7 +5,7 @@
 #include "support/workload.h"
 
 #include <inttypes.h>
-#include <spm_markov.h>
+#include <spm_marker.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -42,7 +42,7 @@ struct part {
 struct store {
     uint32_t count, bucket_count;
     struct part **buckets;
-    struct part *first, *last;
+    struct part *first;
     uint32_t orders_placed;
     int32_t shipped;
     uint32_t random;
@@ -97,7 +97,6 @@ static struct store create(uint32_t count)
         }
     }
     store.first = parts[0];
-    store.last = parts[count - 1];
     free(parts);
     return store;
 }
@@ -160,11 +159,11 @@ static uint32_t transact(struct store *store)
 }
 
 /* Every item is in stock, on order or shipped. */
-static bool audit(const struct store *store, struct spm_markov_loop *loop)
+static bool audit(const struct store *store)
 {
     int32_t items = store->shipped;
     const struct part *part = store->first;
-    SPM_MARKOV_FOR (loop, i, 0, store->count, part) {
+    for (uint32_t i = 0, count = store->count; i < count; i++) {
         items += part->stock;
         for (const struct order *order = part->orders; order; order = order->next) {
             items += order->quantity;
@@ -179,17 +178,14 @@ int main(int argc, char **argv)
     enum workload_size size = workload_start("store", argc, argv, NULL);
     struct store store = create(sizes[size].parts);
 
-    /* On a fresh heap, the parts lie one after another. */
     spm_region_begin();
-    spm_markov_register(store.first, (uintptr_t)(store.last + 1) - (uintptr_t)store.first);
-    struct spm_markov_loop loop = SPM_MARKOV_LOOP(store.count);
     uint32_t checksum = 0;
     bool correct = true;
     for (int batch = 0; batch < BATCHES; batch++) {
         for (uint32_t i = 0; i < sizes[size].transactions / BATCHES; i++) {
             checksum = workload_fold(checksum, transact(&store));
         }
-        correct &= audit(&store, &loop);
+        correct &= audit(&store);
     }
     spm_region_end();
 

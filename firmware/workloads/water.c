@@ -2,7 +2,7 @@
 #include "support/workload.h"
 
 #include <inttypes.h>
-#include <spm_markov.h>
+#include <spm_marker.h>
 #include <stdio.h>
 
 enum {
@@ -26,9 +26,7 @@ struct basin {
 
 static int32_t *create_field(uint32_t side)
 {
-    int32_t *field = workload_allocate(side * side, sizeof *field);
-    spm_markov_register(field, side * side * sizeof *field);
-    return field;
+    return workload_allocate(side * side, sizeof(int32_t));
 }
 
 /* A heap of water off the centre, on a rippled surface. */
@@ -60,13 +58,11 @@ static inline int32_t accelerate(int32_t *speed, int32_t height, int32_t next_he
     return *speed * (height + next_height) >> FLUX_BITS;
 }
 
-static void update_speeds(struct basin basin, struct spm_markov_loop *loop)
+static void update_speeds(struct basin basin)
 {
     const uint32_t side = basin.side;
     for (uint32_t row = side; row < side * (side - 1); row += side) {
-        SPM_MARKOV_FOR (loop, i, row + 1, row + side - 1, &basin.height[i + side],
-                        &basin.east_speed[i], &basin.north_speed[i], &basin.east_flux[i],
-                        &basin.north_flux[i]) {
+        for (uint32_t i = row + 1; i < row + side - 1; i++) {
             int32_t height = basin.height[i];
             basin.east_flux[i] = accelerate(&basin.east_speed[i], height, basin.height[i + 1]);
             basin.north_flux[i] = accelerate(&basin.north_speed[i], height, basin.height[i + side]);
@@ -109,9 +105,8 @@ int main(int argc, char **argv)
     printf("water: %" PRIu32 " x %" PRIu32 " cells, %d steps\n", basin.side, basin.side, STEPS);
 
     spm_region_begin();
-    struct spm_markov_loop loop = SPM_MARKOV_LOOP((basin.side - 2) * (basin.side - 2));
     for (int step = 0; step < STEPS; step++) {
-        update_speeds(basin, &loop);
+        update_speeds(basin);
         update_heights(basin);
     }
     spm_region_end();

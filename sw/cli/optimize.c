@@ -172,7 +172,8 @@ int optimize_command(int argc, char **argv)
     struct request request = {.effort = "1"};
     const struct flag flags[] = {
         {"output", "PROG.elf", "the program to write", &request.output, 'o'},
-        {"only", "PASS,...", "of markov, gather, tile, heap, memo and policy", &request.only, 0},
+        {"only", "PASS,...", "of markov, gather, ahead, tile, heap, memo, policy", &request.only,
+         0},
         {"force", NULL, "apply all that is safe, whether it pays or not", &request.force, 0},
         {"effort", "FACTOR", "allow more or fewer trial builds (default: 1)", &request.effort, 0},
         {"emit", "DIR", "also write sources for your own build", &request.emit_folder, 0},

@@ -26,6 +26,7 @@ struct slot {
 struct heat_map {
     struct file_heat *files;
     size_t file_count;
+    char *asked_path, *asked_real_path; /* the latest */
 
     spmkit *simulation;
     uint64_t latest_cycle; /* in which the latest access ended */
@@ -44,6 +45,8 @@ void heat_map_destroy(struct heat_map *map)
         free(map->files[index].real_path);
         free(map->files[index].lines);
     }
+    free(map->asked_path);
+    free(map->asked_real_path);
     free(map->files);
     free(map);
 }
@@ -96,25 +99,28 @@ bool heat_map_watch(void *context, spmkit *simulation, spmkit_error *error)
                           &(spmkit_observers){.on_access = count_access, .context = map}, error);
 }
 
-struct heat heat_map_sum(const struct heat_map *map, struct span span)
+struct heat heat_map_sum(struct heat_map *map, const char *path, unsigned first_line,
+                         unsigned last_line)
 {
     struct heat sum = {0};
-    char *path = span.end > span.begin ? realpath(span.file->path, NULL) : NULL;
-    unsigned first = span_line(span);
-    unsigned last = span_line((struct span){span.file, span.end - !!path, span.end});
 
-    for (size_t index = 0; path && index < map->file_count; index++) {
+    if (!map->asked_path || strcmp(map->asked_path, path) != 0) {
+        free(map->asked_path);
+        free(map->asked_real_path);
+        map->asked_path = string_format("%s", path);
+        map->asked_real_path = realpath(path, NULL);
+    }
+    for (size_t index = 0; map->asked_real_path && index < map->file_count; index++) {
         const struct file_heat *file = &map->files[index];
 
-        if (!file->real_path || strcmp(file->real_path, path) != 0) {
+        if (!file->real_path || strcmp(file->real_path, map->asked_real_path) != 0) {
             continue;
         }
-        for (size_t line = first; line <= last && line < file->line_count; line++) {
+        for (size_t line = first_line; line <= last_line && line < file->line_count; line++) {
             sum.cycles += file->lines[line].cycles;
             sum.accesses += file->lines[line].accesses;
             sum.stall_cycles += file->lines[line].stall_cycles;
         }
     }
-    free(path);
     return sum;
 }

@@ -12,6 +12,7 @@ void heat_map_destroy(struct heat_map *map);
 /* A trial's `prepare`, with the map as its context. A map watches one run at a time. */
 bool heat_map_watch(void *context, spmkit *simulation, spmkit_error *error);
 
-struct heat heat_map_sum(const struct heat_map *map, struct span span);
+struct heat heat_map_sum(struct heat_map *map, const char *path, unsigned first_line,
+                         unsigned last_line);
 
 #endif

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sw/cli/message.h"
+#include "sw/optimize/irregular/survey.h"
 #include "sw/simulate/config.h"
 #include "sw/simulate/parallel.h"
 #include "sw/simulate/progress.h"
@@ -132,6 +133,7 @@ void optimizer_free(struct optimizer *optimizer)
     builder_discard((char *)optimizer->subject.elf);
     builder_discard(optimizer->elf);
     builder_destroy(optimizer->builder);
+    survey_destroy(optimizer->survey);
     heat_map_destroy(optimizer->heat);
     json_decref(optimizer->details);
     plan_free(&optimizer->plan);
@@ -220,7 +222,25 @@ struct site span_site(struct span span)
 
 struct heat optimizer_heat(const struct optimizer *optimizer, struct span span)
 {
-    return heat_map_sum(optimizer->heat, span);
+    if (span.end == span.begin) {
+        return (struct heat){0};
+    }
+    return heat_map_sum(optimizer->heat, span.file->path, span_line(span),
+                        span_line((struct span){span.file, span.end - 1, span.end}));
+}
+
+struct heat optimizer_node_heat(const struct optimizer *optimizer, const struct source_node *node)
+{
+    return heat_map_sum(optimizer->heat, node->range.file->path, node->range.line,
+                        node->range.end_line);
+}
+
+const struct survey *optimizer_survey(struct optimizer *optimizer)
+{
+    if (!optimizer->survey) {
+        optimizer->survey = survey_create(optimizer);
+    }
+    return optimizer->survey;
 }
 
 __attribute__((format(printf, 3, 0))) static struct remark *

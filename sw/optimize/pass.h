@@ -61,6 +61,7 @@ struct heat {
 };
 
 struct heat optimizer_heat(const struct optimizer *optimizer, struct span span);
+struct heat optimizer_node_heat(const struct optimizer *optimizer, const struct source_node *node);
 
 /* Where a remark points. `file` may be NULL, for the program as a whole. */
 struct site {

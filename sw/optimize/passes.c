@@ -2,15 +2,16 @@
 #include <string.h>
 
 #include "sw/cli/message.h"
+#include "sw/optimize/irregular/passes.h"
 #include "sw/optimize/memo/memo.h"
 #include "sw/optimize/optimizer.h"
 #include "sw/optimize/policy.h"
 
 /* A rival runs only when --only names it. */
 static const struct pass passes[] = {
-    {"memo", memo_propose, .is_rival = false},
-    {"policy", policy_propose, .is_rival = false},
-    {NULL},
+    {"memo", memo_propose, .is_rival = false},     {"gather", gather_propose, .is_rival = false},
+    {"ahead", ahead_propose, .is_rival = false},   {"markov", markov_propose, .is_rival = false},
+    {"policy", policy_propose, .is_rival = false}, {NULL},
 };
 
 static bool is_named(const char *name, const char *list)

@@ -186,6 +186,11 @@ static double least_gain(const struct plan *added)
     return least;
 }
 
+static double gain_of(const struct optimizer *optimizer, const struct move *move)
+{
+    return 1 - (double)move->cycles / (double)optimizer->cycles;
+}
+
 static void measure(void *context, size_t index)
 {
     struct round *round = context;
@@ -205,7 +210,7 @@ static void measure(void *context, size_t index)
     }
     text_free(&messages);
 
-    double gain = 1 - (double)move->cycles / (double)optimizer->cycles;
+    double gain = gain_of(optimizer, move);
     if (!move->failure && !optimizer->subject.forced && gain < least_gain(&move->added)) {
         move->failure = gain < LEAST_GAIN
                             ? string_format("it saves no cycles")
@@ -322,8 +327,10 @@ static void play(struct round *round)
     run_round(round);
     for (struct move *move = round->moves; move < round->moves + round->count; move++) {
         bool is_alone = move->added.count == 1;
+        char *beaten = string_format("it saves %s, and an alternative more",
+                                     format_percent(gain_of(round->optimizer, move)).text);
         const char *failure = move->failure                        ? move->failure
-                              : is_alone && is_beaten(round, move) ? "an alternative is faster"
+                              : is_alone && is_beaten(round, move) ? beaten
                                                                    : NULL;
         char *reason =
             string_format("%s%s", is_alone ? "" : "with others, ", failure ? failure : "");
@@ -339,6 +346,7 @@ static void play(struct round *round)
             best = move;
         }
         free(reason);
+        free(beaten);
     }
     if (best) {
         adopt(round->optimizer, best);

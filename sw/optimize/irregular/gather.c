@@ -1,0 +1,87 @@
+/* The `gather` pass: sets the gather descriptors for the time of a loop. It takes the outermost
+ * loop that knows the range of the indices, such as the loop over a compressed matrix's rows. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "sw/optimize/irregular/indexed.h"
+#include "sw/optimize/irregular/passes.h"
+#include "sw/simulate/config.h"
+
+enum {
+    DESCRIPTORS = 4,
+    REACH = 2
+};
+
+static void propose(struct study *study, struct indexed_set set, unsigned group)
+{
+    const struct region *region = study->region;
+    struct optimizer *optimizer = study->walk.survey->optimizer;
+    struct code code = code_for(study, "gather");
+    struct text names = {0};
+    uint64_t stalls = 0;
+
+    for (size_t index = 0; index < set.count; index++) {
+        const struct indexed *indexed = &set.items[index];
+        const char *first = code_value(&code, indexed->first);
+        const char *end = code_value(&code, indexed->end);
+        uint64_t own_stalls = 0;
+
+        code_statement(
+            &code, "%sheld |= spm_hint_gather(%s, %s, %d, %s, %" PRIu32 ", %" PRIu32 ");",
+            code.prefix, first, end, indexed->index_bytes, code_value(&code, indexed->entry_base),
+            indexed->stride_bytes, indexed->bytes);
+        text_add(&names, "%s%s", index ? ", " : "",
+                 study_spelling(study, indexed->references[0]->node));
+        for (size_t other = 0; other < indexed->reference_count; other++) {
+            uint64_t line =
+                optimizer_node_heat(optimizer, indexed->references[other]->node).stall_cycles;
+
+            own_stalls = line > own_stalls ? line : own_stalls;
+        }
+        stalls += own_stalls;
+    }
+
+    struct candidate *candidate =
+        optimizer_propose(optimizer, node_site(region->node), "gather %s", names.bytes);
+    candidate->group = group;
+    candidate->expected_cycles = stalls;
+    code_support(region, candidate);
+    strings_add(&candidate->runtime, "lib/hint_gather.c");
+    strings_add(&candidate->runtime, "lib/gather.c");
+    region_edit_entry(region, &candidate->edits,
+                      arena_format(study->arena, "%sSPM_HINT_DESCRIPTORS(%sheld);%s",
+                                   code_new_line(&code), code.prefix, code_finish(&code)));
+    text_free(&names);
+}
+
+void gather_propose(struct optimizer *optimizer)
+{
+    struct claims claims = {0};
+
+    if (!config_value(optimizer_subject(optimizer)->config, "predictor.gather")) {
+        optimizer_decline(optimizer, (struct site){0}, "this configuration has no index gather");
+        return;
+    }
+
+    const struct survey *survey = optimizer_survey(optimizer);
+    for (size_t number = 0; number < survey->region_count; number++) {
+        if (!source_is_loop(survey->regions[number].node)) {
+            continue;
+        }
+
+        struct study *study = study_create(survey, &survey->regions[number], REACH, true);
+        struct indexed_set found = indexed_find(study, &claims);
+        struct indexed_set usable = {found.items, 0};
+        for (size_t index = 0; index < found.count && usable.count < DESCRIPTORS; index++) {
+            if (indexed_check(study, &found.items[index])) {
+                indexed_claim(&found.items[index], &claims);
+                usable.items[usable.count++] = found.items[index];
+            }
+        }
+        for (; usable.count; usable.count /= 2) {
+            propose(study, usable, (unsigned)number + 1);
+        }
+        study_destroy(study);
+    }
+    free(claims.nodes);
+}

@@ -1,0 +1,54 @@
+/* The loops and recursive functions in which the program waits for memory, with their counts from
+ * one marked run. The passes for irregular references share it. */
+#ifndef SW_OPTIMIZE_IRREGULAR_SURVEY_H
+#define SW_OPTIMIZE_IRREGULAR_SURVEY_H
+
+#include "sw/optimize/pass.h"
+
+struct region {
+    const struct unit *unit;
+    const struct source_node *node; /* a loop, or a function that calls itself */
+    const char *obstacle;           /* why it cannot be edited, or NULL */
+    struct span span;               /* of a loop, with the pragmas before it */
+    uint64_t iterations;            /* or calls */
+    uint64_t entries;
+    uint64_t iteration_cycles; /* on average, without stalls */
+};
+
+struct survey {
+    struct optimizer *optimizer;
+    const struct unit *units;
+    size_t unit_count;
+    struct region *regions; /* outer ones first */
+    size_t region_count;
+
+    struct arena *arena;
+    struct surveyed_function *functions; /* by name */
+    size_t function_count;
+    size_t **first_mentions; /* for each unit and symbol, 1 more than the index of a node */
+};
+
+/* Made on first use. */
+const struct survey *optimizer_survey(struct optimizer *optimizer);
+
+struct survey *survey_create(struct optimizer *optimizer);
+void survey_destroy(struct survey *survey);
+
+/* The NODE_FUNCTION in any of the user's files, or NULL. */
+const struct source_node *survey_function(const struct survey *survey,
+                                          const struct source_symbol *symbol);
+
+/* The iterations that a loop took each time, on average. 0 if it was not counted. */
+double survey_trips(const struct survey *survey, const struct source_node *loop);
+
+/* Whether a variable at file scope is declared in or before this function. */
+bool survey_is_declared(const struct survey *survey, const struct unit *unit,
+                        const struct source_symbol *symbol, const struct source_node *function);
+
+/* Puts statements at the start of each iteration or call. */
+void region_edit_body(const struct region *region, struct edits *edits, const char *statements);
+
+/* Puts declarations before a loop, in a block that ends with it. */
+void region_edit_entry(const struct region *region, struct edits *edits, const char *declarations);
+
+#endif
