@@ -50,17 +50,23 @@ $(WORKLOAD_ELFS): $(FIRMWARE)/workloads/%.elf: firmware/workloads/%.c $(WORKLOAD
 	$(call say,RVCC,$<)
 	$(Q)$(PROGRAM) cc $(WARNINGS) -DPICOLIBC_INTEGER_PRINTF_SCANF $< $(WORKLOAD_OBJECTS) -o $@
 
-# The same programs for the host, whose results the tests compare with.
+# The firmware libraries, used by hand.
+EXAMPLE_ELFS := $(patsubst firmware/%.c,$(FIRMWARE)/%.elf,$(wildcard firmware/examples/*.c))
+$(EXAMPLE_ELFS): $(FIRMWARE)/%.elf: firmware/%.c $(FIRMWARE_RUNTIME) | $(PROGRAM)
+	$(call say,RVCC,$<)
+	$(Q)$(PROGRAM) cc $(WARNINGS) $< -o $@
+
+# The workloads for the host, whose results the tests compare with.
 NATIVE_WORKLOADS := $(WORKLOADS:%=$(FIRMWARE)/native/%)
 $(NATIVE_WORKLOADS): $(FIRMWARE)/native/%: firmware/workloads/%.c $(WORKLOAD_SUPPORT) \
-		$(wildcard firmware/lib/markov*.c) firmware/lib/gather.c $(WORKLOAD_HEADERS) $(call find,firmware/include,%.h)
+		$(WORKLOAD_HEADERS) $(call find,firmware/include,%.h)
 	$(call say,CC,$<)
 	$(Q)$(CC) -O1 -g -fsanitize=undefined -fno-sanitize-recover -Ifirmware/include \
 		$(filter %.c,$^) -o $@
 
 firmware: $(call runtime_for,$(FIRMWARE_ARCHITECTURES)) $(WORKLOAD_ELFS) ## Build the runtime, its libraries and the workloads
 
-ALL += $(call runtime_for,$(FIRMWARE_ARCHITECTURES)) $(WORKLOAD_ELFS)
+ALL += $(call runtime_for,$(FIRMWARE_ARCHITECTURES)) $(WORKLOAD_ELFS) $(EXAMPLE_ELFS)
 TEST_NEEDS += $(NATIVE_WORKLOADS)
 
 -include $(call find,$(FIRMWARE),%.d)

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "sw/cli/message.h"
-#include "sw/optimize/irregular/survey.h"
+#include "sw/optimize/irregular/census.h"
 #include "sw/simulate/config.h"
 #include "sw/simulate/parallel.h"
 #include "sw/simulate/progress.h"
@@ -133,7 +133,7 @@ void optimizer_free(struct optimizer *optimizer)
     builder_discard((char *)optimizer->subject.elf);
     builder_discard(optimizer->elf);
     builder_destroy(optimizer->builder);
-    survey_destroy(optimizer->survey);
+    census_destroy(optimizer->census);
     heat_map_destroy(optimizer->heat);
     json_decref(optimizer->details);
     plan_free(&optimizer->plan);
@@ -235,12 +235,12 @@ struct heat optimizer_node_heat(const struct optimizer *optimizer, const struct 
                         node->range.end_line);
 }
 
-const struct survey *optimizer_survey(struct optimizer *optimizer)
+const struct census *optimizer_census(struct optimizer *optimizer)
 {
-    if (!optimizer->survey) {
-        optimizer->survey = survey_create(optimizer);
+    if (!optimizer->census) {
+        optimizer->census = census_create(optimizer);
     }
-    return optimizer->survey;
+    return optimizer->census;
 }
 
 __attribute__((format(printf, 3, 0))) static struct remark *

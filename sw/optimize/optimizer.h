@@ -34,7 +34,7 @@ struct optimizer {
     bool is_parsed;
     struct builder *builder;
     struct heat_map *heat;
-    struct survey *survey;
+    struct census *census;
     double effort;
 
     const char *pass; /* the one that is proposing */

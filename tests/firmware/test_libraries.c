@@ -45,7 +45,7 @@ TEST tiles_prefetch_where_the_table_does_not_follow(void)
 {
     struct outcome run =
         shell("spmkit run --engine lockstep --config a1 --set markov.follow=0 --json "
-              "$SCRATCH/tiles.json build/firmware/workloads/spmv.elf");
+              "$SCRATCH/tiles.json build/firmware/examples/sparse.elf");
     json_t *report = scratch_json("tiles.json");
 
     ASSERT_EQ(0, run.status);

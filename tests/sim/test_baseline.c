@@ -63,9 +63,12 @@ int main(int argc, char **argv)
                                   measure("sdram", "--config sdram"));
 
     if (argc == 2 && strcmp(argv[1], "--rewrite") == 0) {
-        const char *text = formatted("# Cycles of each workload at its small size, by memory and "
-                                     "variant. `make baseline` writes this file.\n%s",
-                                     lines);
+        const char *text =
+            formatted("# Cycles of each workload at its small size, by memory and "
+                      "variant. `make baseline` writes this file,\n# but for the handwritten "
+                      "lines: the best that "
+                      "gather and Markov calls by hand gave, on default or a1 to a4.\n%s%s",
+                      lines, shell("grep '^[a-z].* handwritten ' " BASELINE).out);
 
         return shell("cp %s " BASELINE, scratch_file("baseline.txt", text)).status;
     }

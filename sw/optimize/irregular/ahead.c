@@ -39,7 +39,7 @@ static const struct recipe recipes[] = {
 struct pipeline {
     struct study *study;
     struct targets targets;
-    struct code code;
+    struct snippet code;
     int stages, distance;
     uint32_t block_bytes;
     struct text declarations; /* before the loop */
@@ -95,22 +95,22 @@ static const char *assign_shadows(struct pipeline *pipeline, const struct formul
                                   const struct substitution *state)
 {
     struct study *study = pipeline->study;
-    struct code *code = &pipeline->code;
+    struct snippet *code = &pipeline->code;
     struct text copies = {0}, assignments = {0};
 
     for (size_t index = 0; index < study->cell_count; index++) {
         if (shadows[index] && state->values[index]) {
-            const char *shadow = code_value(code, shadows[index]);
+            const char *shadow = snippet_value(code, shadows[index]);
 
             text_add(&copies, " spm_u%d %s_ = %s;", shadows[index]->is_wide ? 64 : 32, shadow,
-                     code_value(code, state->values[index]));
+                     snippet_value(code, state->values[index]));
             text_add(&assignments, " %s = %s_;", shadow, shadow);
         }
     }
-    code_statement(code, "{%s%s }", text_string(&copies), text_string(&assignments));
+    snippet_statement(code, "{%s%s }", text_string(&copies), text_string(&assignments));
     text_free(&copies);
     text_free(&assignments);
-    return code_finish(code);
+    return snippet_finish(code);
 }
 
 /* Far ahead, a cell that is no counter gets a shadow, which takes one step in each iteration. */
@@ -136,13 +136,13 @@ static struct substitution *shadowed_state(struct pipeline *pipeline, int stage)
             shadows[index] =
                 formula_variable(study->formulas, FIRST_SHADOW + pipeline->shadow_count++, is_wide);
             text_add(&pipeline->declarations, " spm_u%d %s = 0;", is_wide ? 64 : 32,
-                     code_value(&pipeline->code, shadows[index]));
+                     snippet_value(&pipeline->code, shadows[index]));
         }
     }
     if (pipeline->shadow_count > known_shadows) {
         const struct formula *turn = formula_variable(study->formulas, TURN, false);
-        const char *name = code_value(&pipeline->code, turn);
-        const char *line = code_new_line(&pipeline->code);
+        const char *name = snippet_value(&pipeline->code, turn);
+        const char *line = snippet_new_line(&pipeline->code);
         const char *copy = assign_shadows(pipeline, shadows, substitution_create(study));
         const char *catch_up = assign_shadows(
             pipeline, shadows, substitution_advanced(with_shadows(pipeline, shadows, turn)));
@@ -176,12 +176,12 @@ static void prefetch(struct pipeline *pipeline, const struct target *target,
             conditions.items[conditions.count++] = condition;
         }
     }
-    code_require(&pipeline->code, conditions);
+    snippet_require(&pipeline->code, conditions);
     for (int64_t offset = target->first;; offset += pipeline->block_bytes) {
         offset = offset < target->last ? offset : target->last;
-        code_statement(
+        snippet_statement(
             &pipeline->code, "spm_hint_prefetch(%s);",
-            code_value(&pipeline->code, formula_with(study->formulas, OP_ADD, base, offset)));
+            snippet_value(&pipeline->code, formula_with(study->formulas, OP_ADD, base, offset)));
         if (offset == target->last) {
             break;
         }
@@ -215,7 +215,7 @@ static void build(struct pipeline *pipeline)
 
         text_add(&pipeline->declarations, " spm_u32 %sv%d = 0, %sv%d;", prefix, PRIMED, prefix,
                  TURN);
-        code_statement(&pipeline->code, "%sv%d = 1;", prefix, PRIMED);
+        snippet_statement(&pipeline->code, "%sv%d = 1;", prefix, PRIMED);
     }
     for (size_t index = 0; index < pipeline->targets.count; index++) {
         const struct target *target = &pipeline->targets.items[index];
@@ -227,7 +227,7 @@ static void build(struct pipeline *pipeline)
             prefetch(pipeline, target, states[0]);
         }
     }
-    text_add(&pipeline->statements, "%s", code_finish(&pipeline->code));
+    text_add(&pipeline->statements, "%s", snippet_finish(&pipeline->code));
 }
 
 /* A list cannot be followed faster than one link in an iteration. */
@@ -247,8 +247,8 @@ static bool chases_pointers(struct pipeline *pipeline)
 
 static struct pipeline plan_pipeline(struct study *study, const struct recipe *recipe)
 {
-    const spmkit_config *config = optimizer_subject(study->walk.survey->optimizer)->config;
-    struct pipeline pipeline = {study, targets_find(study), .code = code_for(study, "ahead"),
+    const spmkit_config *config = optimizer_subject(study->walk.census->optimizer)->config;
+    struct pipeline pipeline = {study, targets_find(study), .code = snippet_for(study, "ahead"),
                                 .block_bytes = (uint32_t)config_value(config, "spm.block")};
     struct targets *targets = &pipeline.targets;
 
@@ -287,17 +287,17 @@ static void propose(struct optimizer *optimizer, struct pipeline *pipeline, unsi
     candidate->group = group;
     candidate->expected_cycles = stalls / 2;
     candidate->least_gain = LEAST_GAIN;
-    code_support(region, candidate);
+    snippet_support(region, candidate);
     if (pipeline->declarations.length) {
         region_edit_entry(region, &candidate->edits, pipeline->declarations.bytes);
     }
     region_edit_body(region, &candidate->edits, pipeline->statements.bytes);
 }
 
-static void propose_for(struct optimizer *optimizer, const struct survey *survey, size_t number)
+static void propose_for(struct optimizer *optimizer, const struct census *census, size_t number)
 {
     const struct subject *subject = optimizer_subject(optimizer);
-    const struct region *region = &survey->regions[number];
+    const struct region *region = &census->regions[number];
     size_t recipe_count = sizeof recipes / sizeof *recipes;
     struct strings known = {0};
     bool is_irregular = false;
@@ -306,7 +306,7 @@ static void propose_for(struct optimizer *optimizer, const struct survey *survey
         /* A forced build takes each region's first alternative, so let that vary. */
         const struct recipe *recipe =
             &recipes[(index + (subject->forced ? number : 0)) % recipe_count];
-        struct study *study = study_create(survey, region, recipe->reach, recipe->expects_change);
+        struct study *study = study_create(census, region, recipe->reach, recipe->expects_change);
         struct pipeline pipeline = plan_pipeline(study, recipe);
         uint64_t stalls = targets_stalls(study, pipeline.fetched);
         bool pays = subject->forced || (double)stalls > LEAST_GAIN * (double)subject->cycles;
@@ -333,9 +333,9 @@ static void propose_for(struct optimizer *optimizer, const struct survey *survey
 
 void ahead_propose(struct optimizer *optimizer)
 {
-    const struct survey *survey = optimizer_survey(optimizer);
+    const struct census *census = optimizer_census(optimizer);
 
-    for (size_t number = 0; number < survey->region_count; number++) {
-        propose_for(optimizer, survey, number);
+    for (size_t number = 0; number < census->region_count; number++) {
+        propose_for(optimizer, census, number);
     }
 }

@@ -15,20 +15,20 @@ enum {
 static void propose(struct study *study, struct indexed_set set, unsigned group)
 {
     const struct region *region = study->region;
-    struct optimizer *optimizer = study->walk.survey->optimizer;
-    struct code code = code_for(study, "gather");
+    struct optimizer *optimizer = study->walk.census->optimizer;
+    struct snippet code = snippet_for(study, "gather");
     struct text names = {0};
     uint64_t stalls = 0;
 
     for (size_t index = 0; index < set.count; index++) {
         const struct indexed *indexed = &set.items[index];
-        const char *first = code_value(&code, indexed->first);
-        const char *end = code_value(&code, indexed->end);
+        const char *first = snippet_value(&code, indexed->first);
+        const char *end = snippet_value(&code, indexed->end);
         uint64_t own_stalls = 0;
 
-        code_statement(
+        snippet_statement(
             &code, "%sheld |= spm_hint_gather(%s, %s, %d, %s, %" PRIu32 ", %" PRIu32 ");",
-            code.prefix, first, end, indexed->index_bytes, code_value(&code, indexed->entry_base),
+            code.prefix, first, end, indexed->index_bytes, snippet_value(&code, indexed->entry_base),
             indexed->stride_bytes, indexed->bytes);
         text_add(&names, "%s%s", index ? ", " : "",
                  study_spelling(study, indexed->references[0]->node));
@@ -45,12 +45,12 @@ static void propose(struct study *study, struct indexed_set set, unsigned group)
         optimizer_propose(optimizer, node_site(region->node), "gather %s", names.bytes);
     candidate->group = group;
     candidate->expected_cycles = stalls;
-    code_support(region, candidate);
+    snippet_support(region, candidate);
     strings_add(&candidate->runtime, "lib/hint_gather.c");
     strings_add(&candidate->runtime, "lib/gather.c");
     region_edit_entry(region, &candidate->edits,
                       arena_format(study->arena, "%sSPM_HINT_DESCRIPTORS(%sheld);%s",
-                                   code_new_line(&code), code.prefix, code_finish(&code)));
+                                   snippet_new_line(&code), code.prefix, snippet_finish(&code)));
     text_free(&names);
 }
 
@@ -63,13 +63,13 @@ void gather_propose(struct optimizer *optimizer)
         return;
     }
 
-    const struct survey *survey = optimizer_survey(optimizer);
-    for (size_t number = 0; number < survey->region_count; number++) {
-        if (!source_is_loop(survey->regions[number].node)) {
+    const struct census *census = optimizer_census(optimizer);
+    for (size_t number = 0; number < census->region_count; number++) {
+        if (!source_is_loop(census->regions[number].node)) {
             continue;
         }
 
-        struct study *study = study_create(survey, &survey->regions[number], REACH, true);
+        struct study *study = study_create(census, &census->regions[number], REACH, true);
         struct indexed_set found = indexed_find(study, &claims);
         struct indexed_set usable = {found.items, 0};
         for (size_t index = 0; index < found.count && usable.count < DESCRIPTORS; index++) {

@@ -213,7 +213,7 @@ bool indexed_check(struct study *study, const struct indexed *indexed)
         obstacle = "the range of its indices is not known before the loop";
     }
     if (obstacle) {
-        optimizer_decline(study->walk.survey->optimizer, node_site(study->region->node), "%s: %s",
+        optimizer_decline(study->walk.census->optimizer, node_site(study->region->node), "%s: %s",
                           study_spelling(study, indexed->references[0]->node), obstacle);
     }
     return !obstacle;

@@ -2,7 +2,7 @@
 #ifndef SW_OPTIMIZE_IRREGULAR_INDEXED_H
 #define SW_OPTIMIZE_IRREGULAR_INDEXED_H
 
-#include "sw/optimize/irregular/code.h"
+#include "sw/optimize/irregular/snippet.h"
 
 /* Index n selects `bytes` at base + n * stride_bytes. */
 struct indexed {

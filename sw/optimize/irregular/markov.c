@@ -55,36 +55,36 @@ static void propose_schemes(struct optimizer *optimizer, uint64_t expected_cycle
 static void propose_loop(struct study *study, struct targets targets, unsigned group,
                          uint64_t tile_length)
 {
-    struct optimizer *optimizer = study->walk.survey->optimizer;
+    struct optimizer *optimizer = study->walk.census->optimizer;
     const struct region *region = study->region;
     uint64_t latency = config_value(optimizer_subject(optimizer)->config, "memory.latency");
     uint64_t distance = latency / region->iteration_cycles + 1;
     uint64_t training = region->iterations / TRAINING_SHARE + 1;
     struct substitution *later =
         substitution_counted(study, formula_constant(study->formulas, distance, false));
-    struct code code = code_for(study, "markov");
+    struct snippet code = snippet_for(study, "markov");
 
     training = training < MOST_TRAINING_ITERATIONS ? training : MOST_TRAINING_ITERATIONS;
-    code_statement(&code, "%sloop.spm_left = %" PRIu64 ";", code.prefix, tile_length * distance);
-    code_statement(&code, "SPM_HINT_TILE_BEGIN();");
+    snippet_statement(&code, "%sloop.spm_left = %" PRIu64 ";", code.prefix, tile_length * distance);
+    snippet_statement(&code, "SPM_HINT_TILE_BEGIN();");
     for (size_t index = 0; index < targets.count; index++) {
         const struct formula *now = targets.items[index].reference->address;
         const struct formula *ahead =
             targets.items[index].level == 1 ? substitute(later, now) : NULL;
 
-        code_statement(&code, "spm_hint_markov(%s);", code_value(&code, ahead ? ahead : now));
+        snippet_statement(&code, "spm_hint_markov(%s);", snippet_value(&code, ahead ? ahead : now));
     }
-    code_statement(&code, "SPM_HINT_TILE_END();");
+    snippet_statement(&code, "SPM_HINT_TILE_END();");
 
     struct candidate *candidate = optimizer_propose(
         optimizer, node_site(region->node),
         "train for %" PRIu64 " iterations, then prefetch next() of %s in tiles of %" PRIu64
         ", at a distance of %" PRIu64,
         training, targets_spelling(study, targets), tile_length * distance, distance);
-    const char *line = code_new_line(&code);
+    const char *line = snippet_new_line(&code);
     candidate->group = group;
     candidate->expected_cycles = targets_stalls(study, targets) / 4;
-    code_support(region, candidate);
+    snippet_support(region, candidate);
     select_scheme(candidate, "if (!spm_read(SPM_REG_MARKOV_SCHEME)) ", schemes);
     edit_prelude(&candidate->edits, &region->unit->file, "static spm_u32 %ssaved = %" PRIu64 ";",
                  code.prefix, training + 1);
@@ -93,21 +93,21 @@ static void propose_loop(struct study *study, struct targets targets, unsigned g
                                    code.prefix, code.prefix));
     region_edit_body(region, &candidate->edits,
                      arena_format(study->arena, "%sif (--%sloop.spm_left == 0)%s", line,
-                                  code.prefix, code_finish(&code)));
+                                  code.prefix, snippet_finish(&code)));
 }
 
 static void propose_loops(struct optimizer *optimizer)
 {
-    const struct survey *survey = optimizer_survey(optimizer);
+    const struct census *census = optimizer_census(optimizer);
 
-    for (size_t number = 0; number < survey->region_count; number++) {
-        const struct region *region = &survey->regions[number];
+    for (size_t number = 0; number < census->region_count; number++) {
+        const struct region *region = &census->regions[number];
 
         if (!source_is_loop(region->node)) {
             continue;
         }
 
-        struct study *study = study_create(survey, region, 1, true);
+        struct study *study = study_create(census, region, 1, true);
         struct targets targets = targets_find(study);
         targets.count = targets.count < MOST_ADDRESSES ? targets.count : MOST_ADDRESSES;
         if (targets.count && region->obstacle) {

@@ -209,18 +209,18 @@ static void add_parameters(struct study *study, const struct source_node *functi
     }
 }
 
-static struct walk start_walk(struct study *study, const struct survey *survey, int reach)
+static struct walk start_walk(struct study *study, const struct census *census, int reach)
 {
     const struct source_node *node = study->region->node;
     struct frame *frame = ARENA_NEW(study->arena, struct frame, 1);
 
     frame->function = source_is_loop(node) ? source_enclosing(node, NODE_FUNCTION) : node;
-    return (struct walk){study->arena,         study->formulas,   survey,
+    return (struct walk){study->arena,         study->formulas,   census,
                          study->region->unit,  source_body(node), reach,
                          .path.is_live = true, .frame = frame};
 }
 
-struct study *study_create(const struct survey *survey, const struct region *region, int reach,
+struct study *study_create(const struct census *census, const struct region *region, int reach,
                            bool expects_change)
 {
     struct arena *arena = arena_create();
@@ -228,7 +228,7 @@ struct study *study_create(const struct survey *survey, const struct region *reg
     const struct source_node *node = region->node;
 
     *study = (struct study){.arena = arena, .formulas = formulas_create(arena), .region = region};
-    study->walk = start_walk(study, survey, reach);
+    study->walk = start_walk(study, census, reach);
     if (source_is_loop(node)) {
         struct walk aside = study->walk;
 
@@ -240,7 +240,7 @@ struct study *study_create(const struct survey *survey, const struct region *reg
     }
     if (walk_is_exhausted(&study->walk) && reach > 1) {
         study_destroy(study);
-        return study_create(survey, region, reach - 1, expects_change);
+        return study_create(census, region, reach - 1, expects_change);
     }
     find_cells(study);
 
@@ -343,7 +343,7 @@ static bool hide_own_variables(const struct rebuilding *rebuilding, const struct
 const struct formula *study_before_loop(struct study *study, const struct formula *formula)
 {
     const struct source_node *loop = study->region->node;
-    struct walk entry = start_walk(study, study->walk.survey, 1);
+    struct walk entry = start_walk(study, study->walk.census, 1);
     struct formula_notes results[2] = {{0}};
 
     if (loop->kind == NODE_FOR) {
@@ -391,7 +391,7 @@ const struct formula *study_trips(struct study *study)
 
 bool study_is_hot(const struct study *study, const struct reference *reference)
 {
-    const struct optimizer *optimizer = study->walk.survey->optimizer;
+    const struct optimizer *optimizer = study->walk.census->optimizer;
     const struct subject *subject = optimizer_subject(optimizer);
     struct heat heat = optimizer_node_heat(optimizer, reference->node);
 
@@ -403,7 +403,7 @@ bool study_is_hot(const struct study *study, const struct reference *reference)
 uint64_t study_stalls(const struct study *study, const struct reference *const *references,
                       size_t count)
 {
-    const struct optimizer *optimizer = study->walk.survey->optimizer;
+    const struct optimizer *optimizer = study->walk.census->optimizer;
     uint64_t latency = config_value(optimizer_subject(optimizer)->config, "memory.latency");
     uint64_t total = 0;
 

@@ -24,7 +24,7 @@ struct study {
 
 /* `reach` is the walk's. Where the next value of a cell hangs on data that is still on its way,
  * `expects_change` takes the branch that does more. */
-struct study *study_create(const struct survey *survey, const struct region *region, int reach,
+struct study *study_create(const struct census *census, const struct region *region, int reach,
                            bool expects_change);
 void study_destroy(struct study *study);
 

@@ -2,7 +2,7 @@
 #ifndef SW_OPTIMIZE_IRREGULAR_TARGET_H
 #define SW_OPTIMIZE_IRREGULAR_TARGET_H
 
-#include "sw/optimize/irregular/code.h"
+#include "sw/optimize/irregular/snippet.h"
 
 struct target {
     const struct formula *base;

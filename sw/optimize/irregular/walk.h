@@ -4,7 +4,7 @@
 #define SW_OPTIMIZE_IRREGULAR_WALK_H
 
 #include "sw/optimize/irregular/formula.h"
-#include "sw/optimize/irregular/survey.h"
+#include "sw/optimize/irregular/census.h"
 
 /* The conditions of a path, innermost first. NULL is the path that is always taken. */
 struct guard {
@@ -54,7 +54,7 @@ struct frame {
 struct walk {
     struct arena *arena;
     struct formulas *formulas;
-    const struct survey *survey;
+    const struct census *census;
     const struct unit *unit;
     const struct source_node *scope; /* what it declares cannot be named before it */
     int reach; /* iterations of an inner loop, and levels of a recursion, to follow */

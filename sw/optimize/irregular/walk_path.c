@@ -190,7 +190,7 @@ static const struct source_symbol *visible_global(const struct walk *walk,
             found = other;
         }
     }
-    return found && survey_is_declared(walk->survey, walk->unit, found, root->function) ? found
+    return found && census_is_declared(walk->census, walk->unit, found, root->function) ? found
                                                                                         : NULL;
 }
 

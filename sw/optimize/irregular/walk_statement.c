@@ -72,7 +72,7 @@ static void walk_loop(struct walk *walk, const struct source_node *loop)
 {
     struct jumps exits = {0}, *outer = walk->breaks;
     bool was_in_long_loop = walk->is_in_long_loop;
-    bool is_long = survey_trips(walk->survey, loop) > LONG_LOOP_ITERATIONS;
+    bool is_long = census_trips(walk->census, loop) > LONG_LOOP_ITERATIONS;
     int most = is_long ? 2 : MOST_COUNTED_ITERATIONS;
     int uncertain = 0;
 
@@ -260,7 +260,7 @@ static void drop_locals(struct walk *walk, const struct store *stores, const str
 const struct formula *walk_call(struct walk *walk, const struct source_node *call)
 {
     const struct source_node *function =
-        call->symbol ? survey_function(walk->survey, call->symbol) : NULL;
+        call->symbol ? census_function(walk->census, call->symbol) : NULL;
     const struct formula **values =
         ARENA_NEW(walk->arena, const struct formula *, call->child_count);
 

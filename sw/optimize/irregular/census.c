@@ -1,4 +1,4 @@
-#include "sw/optimize/irregular/survey.h"
+#include "sw/optimize/irregular/census.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -15,7 +15,7 @@ enum {
     UNMEASURED_ITERATION_CYCLES = 50
 };
 
-struct surveyed_function {
+struct counted_function {
     const struct source_node *node;
     uint64_t stall_cycles;
     size_t visit;
@@ -23,49 +23,49 @@ struct surveyed_function {
 
 static int compare_names(const void *left, const void *right)
 {
-    return strcmp(((const struct surveyed_function *)left)->node->symbol->name,
-                  ((const struct surveyed_function *)right)->node->symbol->name);
+    return strcmp(((const struct counted_function *)left)->node->symbol->name,
+                  ((const struct counted_function *)right)->node->symbol->name);
 }
 
-static struct surveyed_function *find_function(const struct survey *survey,
+static struct counted_function *find_function(const struct census *census,
                                                const struct source_symbol *symbol)
 {
-    size_t low = 0, high = survey->function_count;
+    size_t low = 0, high = census->function_count;
 
     while (low < high) {
         size_t middle = (low + high) / 2;
 
-        if (strcmp(survey->functions[middle].node->symbol->name, symbol->name) < 0) {
+        if (strcmp(census->functions[middle].node->symbol->name, symbol->name) < 0) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
-    for (; low < survey->function_count; low++) {
-        const struct source_symbol *other = survey->functions[low].node->symbol;
+    for (; low < census->function_count; low++) {
+        const struct source_symbol *other = census->functions[low].node->symbol;
 
         if (strcmp(other->name, symbol->name) != 0) {
             break;
         }
         if (other == symbol || (!symbol->definition && other->storage == STORAGE_EXTERNAL)) {
-            return &survey->functions[low];
+            return &census->functions[low];
         }
     }
     return NULL;
 }
 
-const struct source_node *survey_function(const struct survey *survey,
+const struct source_node *census_function(const struct census *census,
                                           const struct source_symbol *symbol)
 {
-    const struct surveyed_function *function = find_function(survey, symbol);
+    const struct counted_function *function = find_function(census, symbol);
 
     return function ? function->node : NULL;
 }
 
-double survey_trips(const struct survey *survey, const struct source_node *loop)
+double census_trips(const struct census *census, const struct source_node *loop)
 {
-    for (size_t index = 0; index < survey->region_count; index++) {
-        const struct region *region = &survey->regions[index];
+    for (size_t index = 0; index < census->region_count; index++) {
+        const struct region *region = &census->regions[index];
 
         if (region->node == loop && region->entries) {
             return (double)region->iterations / (double)region->entries;
@@ -74,10 +74,10 @@ double survey_trips(const struct survey *survey, const struct source_node *loop)
     return 0;
 }
 
-bool survey_is_declared(const struct survey *survey, const struct unit *unit,
+bool census_is_declared(const struct census *census, const struct unit *unit,
                         const struct source_symbol *symbol, const struct source_node *function)
 {
-    size_t mention = survey->first_mentions[unit - survey->units][symbol->index];
+    size_t mention = census->first_mentions[unit - census->units][symbol->index];
     const struct source_node *last = function;
 
     while (last->child_count && last->children[last->child_count - 1]) {
@@ -86,12 +86,12 @@ bool survey_is_declared(const struct survey *survey, const struct unit *unit,
     return mention && mention - 1 <= last->index;
 }
 
-static void index_unit(struct survey *survey, size_t index)
+static void index_unit(struct census *census, size_t index)
 {
-    const struct source_unit *unit = survey->units[index].parsed;
-    size_t *mentions = ARENA_NEW(survey->arena, size_t, unit->symbol_count);
+    const struct source_unit *unit = census->units[index].parsed;
+    size_t *mentions = ARENA_NEW(census->arena, size_t, unit->symbol_count);
 
-    survey->first_mentions[index] = mentions;
+    census->first_mentions[index] = mentions;
     for (size_t number = 0; number < unit->definition_count; number++) {
         const struct source_node *definition = unit->definitions[number];
 
@@ -101,28 +101,28 @@ static void index_unit(struct survey *survey, size_t index)
             }
         }
         if (definition->kind == NODE_FUNCTION && !definition->range.file->is_system) {
-            uint64_t stalls = optimizer_node_heat(survey->optimizer, definition).stall_cycles;
+            uint64_t stalls = optimizer_node_heat(census->optimizer, definition).stall_cycles;
 
-            ARENA_APPEND(survey->arena, survey->functions, survey->function_count,
-                         (struct surveyed_function){definition, stalls, 0});
+            ARENA_APPEND(census->arena, census->functions, census->function_count,
+                         (struct counted_function){definition, stalls, 0});
         }
     }
 }
 
 /* Of the functions that the code may call, each counted once in a visit. */
-static uint64_t callees_stalls(const struct survey *survey, const struct source_node *code,
+static uint64_t callees_stalls(const struct census *census, const struct source_node *code,
                                size_t visit, int depth)
 {
     uint64_t stalls = 0;
 
     SOURCE_FOR_EACH (node, code) {
-        struct surveyed_function *callee =
-            node->kind == NODE_CALL && node->symbol ? find_function(survey, node->symbol) : NULL;
+        struct counted_function *callee =
+            node->kind == NODE_CALL && node->symbol ? find_function(census, node->symbol) : NULL;
 
         if (callee && callee->visit != visit) {
             callee->visit = visit;
             stalls += callee->stall_cycles;
-            stalls += depth ? callees_stalls(survey, callee->node, visit, depth - 1) : 0;
+            stalls += depth ? callees_stalls(census, callee->node, visit, depth - 1) : 0;
         }
     }
     return stalls;
@@ -188,9 +188,9 @@ static struct span with_pragmas(struct span span)
     }
 }
 
-static void find_regions(struct survey *survey, const struct unit *unit, size_t *visit)
+static void find_regions(struct census *census, const struct unit *unit, size_t *visit)
 {
-    const struct subject *subject = optimizer_subject(survey->optimizer);
+    const struct subject *subject = optimizer_subject(census->optimizer);
     const int call_depth = 4;
 
     for (size_t number = 0; number < unit->parsed->definition_count; number++) {
@@ -200,10 +200,10 @@ static void find_regions(struct survey *survey, const struct unit *unit, size_t 
                 continue;
             }
 
-            uint64_t stalls = optimizer_node_heat(survey->optimizer, node).stall_cycles +
-                              callees_stalls(survey, node, ++*visit, call_depth);
+            uint64_t stalls = optimizer_node_heat(census->optimizer, node).stall_cycles +
+                              callees_stalls(census, node, ++*visit, call_depth);
             if (subject->forced || (double)stalls >= LEAST_STALL_SHARE * (double)subject->cycles) {
-                ARENA_APPEND(survey->arena, survey->regions, survey->region_count,
+                ARENA_APPEND(census->arena, census->regions, census->region_count,
                              (struct region){unit, node, find_obstacle(node),
                                              with_pragmas(node_span(unit, node)),
                                              .iteration_cycles = UNMEASURED_ITERATION_CYCLES});
@@ -275,32 +275,32 @@ static const char *marker(struct arena *arena, size_t number)
     return arena_format(arena, " __asm__ __volatile__(\"slti x0, x0, -%zu\");", number);
 }
 
-static void measure_regions(struct survey *survey)
+static void measure_regions(struct census *census)
 {
     struct candidate marked = {0};
-    struct count *count = ARENA_NEW(survey->arena, struct count, 1);
+    struct count *count = ARENA_NEW(census->arena, struct count, 1);
     size_t regions =
-        survey->region_count < MOST_MARKED_REGIONS ? survey->region_count : MOST_MARKED_REGIONS;
+        census->region_count < MOST_MARKED_REGIONS ? census->region_count : MOST_MARKED_REGIONS;
     spmkit_error error;
 
     for (size_t index = 0; index < regions; index++) {
-        const struct region *region = &survey->regions[index];
+        const struct region *region = &census->regions[index];
 
         if (!region->obstacle && source_is_loop(region->node)) {
-            region_edit_entry(region, &marked.edits, marker(survey->arena, 2 * index + 2));
+            region_edit_entry(region, &marked.edits, marker(census->arena, 2 * index + 2));
         }
         if (!region->obstacle) {
-            region_edit_body(region, &marked.edits, marker(survey->arena, 2 * index + 1));
+            region_edit_body(region, &marked.edits, marker(census->arena, 2 * index + 1));
         }
     }
 
-    const char *elf = optimizer_build(survey->optimizer, &marked, &error);
+    const char *elf = optimizer_build(census->optimizer, &marked, &error);
     if (!elf) {
-        optimizer_decline(survey->optimizer, (struct site){0}, "its loops cannot be counted: %s",
+        optimizer_decline(census->optimizer, (struct site){0}, "its loops cannot be counted: %s",
                           error.message);
     }
-    for (size_t run = 0; elf && run < optimizer_subject(survey->optimizer)->run_count; run++) {
-        struct trial trial = optimizer_trial(survey->optimizer, elf, run);
+    for (size_t run = 0; elf && run < optimizer_subject(census->optimizer)->run_count; run++) {
+        struct trial trial = optimizer_trial(census->optimizer, elf, run);
 
         trial.prepare = watch;
         trial.context = count;
@@ -313,51 +313,51 @@ static void measure_regions(struct survey *survey)
     for (size_t index = 0; index < regions; index++) {
         const struct tally *tally = &count->tallies[index];
 
-        survey->regions[index].iterations = tally->iterations;
-        survey->regions[index].entries = tally->entries;
+        census->regions[index].iterations = tally->iterations;
+        census->regions[index].entries = tally->entries;
         if (tally->timed_iterations) {
-            survey->regions[index].iteration_cycles =
+            census->regions[index].iteration_cycles =
                 tally->timed_cycles / tally->timed_iterations + 1;
         }
     }
 }
 
-struct survey *survey_create(struct optimizer *optimizer)
+struct census *census_create(struct optimizer *optimizer)
 {
     const struct subject *subject = optimizer_subject(optimizer);
     struct arena *arena = arena_create();
-    struct survey *survey = ARENA_NEW(arena, struct survey, 1);
+    struct census *census = ARENA_NEW(arena, struct census, 1);
     size_t visit = 0;
 
-    *survey = (struct survey){.optimizer = optimizer, .arena = arena};
+    *census = (struct census){.optimizer = optimizer, .arena = arena};
     if (!subject->forced &&
         (double)subject->stall_cycles < LEAST_STALL_SHARE * (double)subject->cycles) {
-        return survey;
+        return census;
     }
-    survey->units = optimizer_units(optimizer, &survey->unit_count);
-    survey->first_mentions = ARENA_NEW(arena, size_t *, survey->unit_count);
-    for (size_t index = 0; index < survey->unit_count; index++) {
-        if (survey->units[index].parsed) {
-            index_unit(survey, index);
+    census->units = optimizer_units(optimizer, &census->unit_count);
+    census->first_mentions = ARENA_NEW(arena, size_t *, census->unit_count);
+    for (size_t index = 0; index < census->unit_count; index++) {
+        if (census->units[index].parsed) {
+            index_unit(census, index);
         }
     }
-    if (survey->function_count) {
-        qsort(survey->functions, survey->function_count, sizeof *survey->functions, compare_names);
+    if (census->function_count) {
+        qsort(census->functions, census->function_count, sizeof *census->functions, compare_names);
     }
-    for (size_t index = 0; index < survey->unit_count; index++) {
-        if (survey->units[index].parsed) {
-            find_regions(survey, &survey->units[index], &visit);
+    for (size_t index = 0; index < census->unit_count; index++) {
+        if (census->units[index].parsed) {
+            find_regions(census, &census->units[index], &visit);
         }
     }
-    if (survey->region_count && !subject->forced) {
-        measure_regions(survey);
+    if (census->region_count && !subject->forced) {
+        measure_regions(census);
     }
-    return survey;
+    return census;
 }
 
-void survey_destroy(struct survey *survey)
+void census_destroy(struct census *census)
 {
-    if (survey) {
-        arena_destroy(survey->arena);
+    if (census) {
+        arena_destroy(census->arena);
     }
 }

@@ -1,7 +1,7 @@
 /* The loops and recursive functions in which the program waits for memory, with their counts from
  * one marked run. The passes for irregular references share it. */
-#ifndef SW_OPTIMIZE_IRREGULAR_SURVEY_H
-#define SW_OPTIMIZE_IRREGULAR_SURVEY_H
+#ifndef SW_OPTIMIZE_IRREGULAR_CENSUS_H
+#define SW_OPTIMIZE_IRREGULAR_CENSUS_H
 
 #include "sw/optimize/pass.h"
 
@@ -15,7 +15,7 @@ struct region {
     uint64_t iteration_cycles; /* on average, without stalls */
 };
 
-struct survey {
+struct census {
     struct optimizer *optimizer;
     const struct unit *units;
     size_t unit_count;
@@ -23,26 +23,26 @@ struct survey {
     size_t region_count;
 
     struct arena *arena;
-    struct surveyed_function *functions; /* by name */
+    struct counted_function *functions; /* by name */
     size_t function_count;
     size_t **first_mentions; /* for each unit and symbol, 1 more than the index of a node */
 };
 
 /* Made on first use. */
-const struct survey *optimizer_survey(struct optimizer *optimizer);
+const struct census *optimizer_census(struct optimizer *optimizer);
 
-struct survey *survey_create(struct optimizer *optimizer);
-void survey_destroy(struct survey *survey);
+struct census *census_create(struct optimizer *optimizer);
+void census_destroy(struct census *census);
 
 /* The NODE_FUNCTION in any of the user's files, or NULL. */
-const struct source_node *survey_function(const struct survey *survey,
+const struct source_node *census_function(const struct census *census,
                                           const struct source_symbol *symbol);
 
 /* The iterations that a loop took each time, on average. 0 if it was not counted. */
-double survey_trips(const struct survey *survey, const struct source_node *loop);
+double census_trips(const struct census *census, const struct source_node *loop);
 
 /* Whether a variable at file scope is declared in or before this function. */
-bool survey_is_declared(const struct survey *survey, const struct unit *unit,
+bool census_is_declared(const struct census *census, const struct unit *unit,
                         const struct source_symbol *symbol, const struct source_node *function);
 
 /* Puts statements at the start of each iteration or call. */

@@ -1,4 +1,4 @@
-#include "sw/optimize/irregular/code.h"
+#include "sw/optimize/irregular/snippet.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -15,25 +15,25 @@ struct computed {
     bool is_valid;
 };
 
-struct code code_for(struct study *study, const char *pass)
+struct snippet snippet_for(struct study *study, const char *pass)
 {
     const struct region *region = study->region;
-    size_t number = (size_t)(region - study->walk.survey->regions);
+    size_t number = (size_t)(region - study->walk.census->regions);
 
-    return (struct code){study, arena_format(study->arena, "spm_%c%zu_", pass[0], number),
+    return (struct snippet){study, arena_format(study->arena, "spm_%c%zu_", pass[0], number),
                          .indent = (int)region->node->range.column - 1 + INDENT};
 }
 
-const char *code_new_line(const struct code *code)
+const char *snippet_new_line(const struct snippet *code)
 {
     return arena_format(code->study->arena, "\n%*s", code->indent, "");
 }
 
-void code_statement(struct code *code, const char *format, ...)
+void snippet_statement(struct snippet *code, const char *format, ...)
 {
     va_list arguments;
 
-    text_add(&code->statements, "%s%*s", code_new_line(code), INDENT * (1 + (int)code->open.count),
+    text_add(&code->statements, "%s%*s", snippet_new_line(code), INDENT * (1 + (int)code->open.count),
              "");
     va_start(arguments, format);
     text_add_list(&code->statements, format, arguments);
@@ -51,14 +51,14 @@ static size_t shared_length(struct conditions left, struct conditions right)
     return length;
 }
 
-void code_require(struct code *code, struct conditions conditions)
+void snippet_require(struct snippet *code, struct conditions conditions)
 {
     for (size_t shared = shared_length(code->open, conditions); code->open.count > shared;) {
         code->open.count--;
-        code_statement(code, "}");
+        snippet_statement(code, "}");
     }
     while (code->open.count < conditions.count) {
-        code_statement(code, "if (%s) {", code_value(code, conditions.items[code->open.count]));
+        snippet_statement(code, "if (%s) {", snippet_value(code, conditions.items[code->open.count]));
         code->open = (struct conditions){conditions.items, code->open.count + 1};
     }
 }
@@ -88,11 +88,11 @@ static const char *read_variable(struct arena *arena, const struct formula *load
     return arena_format(arena, "SPM_HINT_PART(%s, %s, %" PRId32 ")", cast, symbol->name, offset);
 }
 
-static const char *operation(struct code *code, const struct formula *formula)
+static const char *operation(struct snippet *code, const struct formula *formula)
 {
     struct arena *arena = code->study->arena;
-    const char *left = code_value(code, formula->operands[0]);
-    const char *right = code_value(code, formula->operands[1]);
+    const char *left = snippet_value(code, formula->operands[0]);
+    const char *right = snippet_value(code, formula->operands[1]);
     const char *symbol = source_operator_text(formula->op);
     int bytes = formula->operands[0]->is_wide ? 8 : 4;
     bool is_known = formula_is_constant(formula->operands[1]);
@@ -113,7 +113,7 @@ static const char *operation(struct code *code, const struct formula *formula)
     return arena_format(arena, "%s %s %s", left, symbol, right);
 }
 
-static const char *expression(struct code *code, const struct formula *formula)
+static const char *expression(struct snippet *code, const struct formula *formula)
 {
     struct arena *arena = code->study->arena;
     const char *type = integer_type(arena, formula->bytes, formula->is_signed);
@@ -126,25 +126,25 @@ static const char *expression(struct code *code, const struct formula *formula)
 
         return variable ? variable
                         : arena_format(arena, "SPM_HINT_LOAD(%s, %s)", type,
-                                       code_value(code, formula->operands[0]));
+                                       snippet_value(code, formula->operands[0]));
     }
     case FORMULA_CONVERT:
         return arena_format(arena, "(%s)%s",
                             formula->is_wide ? integer_type(arena, 4, formula->is_signed) : type,
-                            code_value(code, formula->operands[0]));
+                            snippet_value(code, formula->operands[0]));
     case FORMULA_SELECT: {
-        const char *condition = code_value(code, formula->operands[0]);
-        const char *if_true = code_value(code, formula->operands[1]);
+        const char *condition = snippet_value(code, formula->operands[0]);
+        const char *if_true = snippet_value(code, formula->operands[1]);
 
         return arena_format(arena, "%s ? %s : %s", condition, if_true,
-                            code_value(code, formula->operands[2]));
+                            snippet_value(code, formula->operands[2]));
     }
     default:
         return operation(code, formula);
     }
 }
 
-static const char *temporary(struct code *code, const struct formula *formula)
+static const char *temporary(struct snippet *code, const struct formula *formula)
 {
     const char *name =
         arena_format(code->study->arena, "%s%zu", code->prefix, code->operation_count++);
@@ -153,7 +153,7 @@ static const char *temporary(struct code *code, const struct formula *formula)
     return name;
 }
 
-static void assign_if(struct code *code, const char *name, const struct formula *condition,
+static void assign_if(struct snippet *code, const char *name, const struct formula *condition,
                       const struct formula *value)
 {
     struct conditions outer = code->open;
@@ -163,12 +163,12 @@ static void assign_if(struct code *code, const char *name, const struct formula 
     for (size_t index = 0; index < inner.count; index++) {
         inner.items[index] = index < outer.count ? outer.items[index] : condition;
     }
-    code_require(code, inner);
-    code_statement(code, "%s = %s;", name, code_value(code, value));
-    code_require(code, outer);
+    snippet_require(code, inner);
+    snippet_statement(code, "%s = %s;", name, snippet_value(code, value));
+    snippet_require(code, outer);
 }
 
-static bool is_computed(struct code *code, const struct formula *formula)
+static bool is_computed(struct snippet *code, const struct formula *formula)
 {
     const struct computed *note =
         formula_note(code->study->arena, &code->computed, formula, sizeof *note);
@@ -176,13 +176,13 @@ static bool is_computed(struct code *code, const struct formula *formula)
     return note->is_valid && shared_length(note->under, code->open) == note->under.count;
 }
 
-static bool may_wait(struct code *code, const struct formula *formula)
+static bool may_wait(struct snippet *code, const struct formula *formula)
 {
     return study_traits(code->study, formula).depth > 0 && !is_computed(code, formula);
 }
 
 /* A side that the program would not take must not wait for memory. */
-static const char *compute(struct code *code, const struct formula *formula)
+static const char *compute(struct snippet *code, const struct formula *formula)
 {
     const struct formula *const *operands = formula->operands;
     const char *name;
@@ -202,12 +202,12 @@ static const char *compute(struct code *code, const struct formula *formula)
         const char *value = expression(code, formula);
 
         name = temporary(code, formula);
-        code_statement(code, "%s = %s;", name, value);
+        snippet_statement(code, "%s = %s;", name, value);
     }
     return name;
 }
 
-const char *code_value(struct code *code, const struct formula *formula)
+const char *snippet_value(struct snippet *code, const struct formula *formula)
 {
     struct arena *arena = code->study->arena;
 
@@ -227,7 +227,7 @@ const char *code_value(struct code *code, const struct formula *formula)
     return note->name;
 }
 
-static void declare(const struct code *code, struct text *block, const char *type,
+static void declare(const struct snippet *code, struct text *block, const char *type,
                     struct strings *names)
 {
     const size_t names_in_a_line = 5;
@@ -236,22 +236,22 @@ static void declare(const struct code *code, struct text *block, const char *typ
         bool ends = index + 1 == names->count || (index + 1) % names_in_a_line == 0;
 
         if (index % names_in_a_line == 0) {
-            text_add(block, "%s%*s%s", code_new_line(code), INDENT, "", type);
+            text_add(block, "%s%*s%s", snippet_new_line(code), INDENT, "", type);
         }
         text_add(block, " %s = 0%c", names->items[index], ends ? ';' : ',');
     }
     strings_free(names);
 }
 
-const char *code_finish(struct code *code)
+const char *snippet_finish(struct snippet *code)
 {
     struct text block = {0};
 
-    code_require(code, (struct conditions){0});
+    snippet_require(code, (struct conditions){0});
     declare(code, &block, "spm_u32", &code->narrow);
     declare(code, &block, "spm_u64", &code->wide);
 
-    const char *line = code_new_line(code);
+    const char *line = snippet_new_line(code);
     const char *result = arena_format(code->study->arena, "%s{%s%s%s}", line, text_string(&block),
                                       text_string(&code->statements), line);
     text_free(&block);
@@ -260,7 +260,7 @@ const char *code_finish(struct code *code)
     return result;
 }
 
-void code_support(const struct region *region, struct candidate *candidate)
+void snippet_support(const struct region *region, struct candidate *candidate)
 {
     edit_prelude(&candidate->edits, &region->unit->file, "#include <spm_hint.h>");
     strings_add(&candidate->runtime, "lib/hint.c");

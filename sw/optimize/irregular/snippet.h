@@ -1,7 +1,7 @@
 /* C that computes formulas. It has no side effects and cannot fault: all arithmetic is unsigned,
  * and each load through a pointer is checked against the program's memory. See spm_hint.h. */
-#ifndef SW_OPTIMIZE_IRREGULAR_CODE_H
-#define SW_OPTIMIZE_IRREGULAR_CODE_H
+#ifndef SW_OPTIMIZE_IRREGULAR_SNIPPET_H
+#define SW_OPTIMIZE_IRREGULAR_SNIPPET_H
 
 #include "sw/optimize/irregular/study.h"
 
@@ -12,7 +12,7 @@ struct conditions {
 };
 
 /* Starts as zero, but for the first three. */
-struct code {
+struct snippet {
     struct study *study;
     const char *prefix; /* of its temporaries, and of the formulas' variables */
     int indent;
@@ -25,23 +25,23 @@ struct code {
 };
 
 /* For a region, with names that no other pass's or region's code has. */
-struct code code_for(struct study *study, const char *pass);
+struct snippet snippet_for(struct study *study, const char *pass);
 
 /* What follows runs only under these conditions. */
-void code_require(struct code *code, struct conditions conditions);
+void snippet_require(struct snippet *code, struct conditions conditions);
 
 /* Returns an expression with no operators. The formula must be nameable. */
-const char *code_value(struct code *code, const struct formula *formula);
+const char *snippet_value(struct snippet *code, const struct formula *formula);
 
-void code_statement(struct code *code, const char *format, ...) FORMAT_AT(2);
+void snippet_statement(struct snippet *code, const char *format, ...) FORMAT_AT(2);
 
 /* Returns a block with all that was written, which lives as long as the study, and starts anew. */
-const char *code_finish(struct code *code);
+const char *snippet_finish(struct snippet *code);
 
 /* A line break, and the indentation of the region's own code. */
-const char *code_new_line(const struct code *code);
+const char *snippet_new_line(const struct snippet *code);
 
 /* Gives the candidate the header and the library that the code needs. */
-void code_support(const struct region *region, struct candidate *candidate);
+void snippet_support(const struct region *region, struct candidate *candidate);
 
 #endif
