@@ -10,10 +10,11 @@ CROSS := riscv64-unknown-elf-
 CROSS_CFLAGS = --specs=picolibc.specs -misa-spec=2.2 -mabi=ilp32 -std=gnu11 -O2 -g $(WARNINGS) \
 	-ffunction-sections -fdata-sections -Ifirmware/include -Ifirmware/include/libc
 
-RUNTIME_SOURCES := $(wildcard firmware/runtime/*.c firmware/runtime/*.S)
+RUNTIME_SOURCES := $(filter-out %/malloc.c,$(wildcard firmware/runtime/*.c firmware/runtime/*.S))
 FIRMWARE_LIBRARY_SOURCES := $(call find,firmware/lib,%.c %.S)
 
-# The runtime is one object, not an archive, so that its functions win over picolibc's.
+# The runtime is one object, not an archive, so that its functions win over picolibc's. Its
+# allocator is another, so that the linker's --wrap reaches the runtime's own calls of it.
 define firmware_rules
 $(FIRMWARE)/$1/%.o: firmware/% firmware/firmware.mk
 	$$(call say,RVCC,$$< ($1))
@@ -27,13 +28,16 @@ $(FIRMWARE)/$1/spm_runtime.o: $(RUNTIME_SOURCES:firmware/%=$(FIRMWARE)/$1/%.o)
 	$$(call say,RVLINK,$$@)
 	$$(Q)$(CROSS)ld -m elf32lriscv -r $$^ -o $$@
 
+$(FIRMWARE)/$1/spm_malloc.o: $(FIRMWARE)/$1/runtime/malloc.c.o
+	$$(Q)cp $$< $$@
+
 $(FIRMWARE)/$1/libspm.a: $(FIRMWARE_LIBRARY_SOURCES:firmware/%=$(FIRMWARE)/$1/%.o)
 	$$(call say,AR,$$@)
 	$$(Q)rm -f $$@ && $(CROSS)ar rcs $$@ $$^
 endef
 $(foreach architecture,$(FIRMWARE_ARCHITECTURES),$(eval $(call firmware_rules,$(architecture))))
 
-runtime_for = $(foreach architecture,$1,$(addprefix $(FIRMWARE)/$(architecture)/,spm_runtime.o libspm.a))
+runtime_for = $(foreach architecture,$1,$(addprefix $(FIRMWARE)/$(architecture)/,spm_runtime.o spm_malloc.o libspm.a))
 
 # What a rule that runs `spmkit cc` depends on. The program itself is an order-only prerequisite.
 FIRMWARE_RUNTIME := $(call runtime_for,rv32imc) firmware/runtime/spmkit.ld \

@@ -1,7 +1,8 @@
 /* The direct ways, copies to and from them, and cleaning and invalidating the managed ways.
  *
- * Exactly one side of a copy lies in the direct window. Copies take any alignment, see what the
- * core has stored, and finish in order. Leave both sides alone until the copy has finished. */
+ * One side of a copy lies in the direct window; if both do, the core copies. Copies take any
+ * alignment, see what the core has stored, and finish in order. Leave both sides alone until the
+ * copy has finished. */
 #ifndef SPM_DMA_H
 #define SPM_DMA_H
 

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_WINDOW_BYTES = 1 << 24
+};
+
 static uint32_t way_bytes(void)
 {
     return spm_read(SPM_REG_SIZE_BYTES) / spm_read(SPM_REG_WAYS);
@@ -25,6 +29,20 @@ size_t spm_direct_bytes(void)
     return spm_read(SPM_REG_DIRECT_WAYS) * way_bytes();
 }
 
+/* The engine cannot copy within the direct window, where a hot heap may have put the other side. */
+static bool engine_can_copy(const void *destination, const void *source)
+{
+    uintptr_t apart = (uintptr_t)destination ^ (uintptr_t)source;
+    if (apart < MOST_WINDOW_BYTES) {
+        uintptr_t base = spm_read(SPM_REG_DIRECT_BASE);
+        if ((apart | ((uintptr_t)source ^ base)) < spm_read(SPM_REG_SIZE_BYTES)) {
+            spm_dma_wait_all();
+            return false;
+        }
+    }
+    return spm_has(SPM_FEATURE_COPY);
+}
+
 static spm_ticket start(void *destination, const void *source, size_t row_bytes, size_t rows)
 {
     spm_write(SPM_REG_DMA_SOURCE, (uintptr_t)source);
@@ -39,7 +57,7 @@ static spm_ticket start(void *destination, const void *source, size_t row_bytes,
 spm_ticket spm_dma_copy_2d(void *destination, ptrdiff_t destination_stride, const void *source,
                            ptrdiff_t source_stride, size_t row_bytes, size_t rows)
 {
-    if (spm_has(SPM_FEATURE_COPY)) {
+    if (engine_can_copy(destination, source)) {
         spm_write(SPM_REG_DMA_SOURCE_STRIDE, source_stride);
         spm_write(SPM_REG_DMA_DESTINATION_STRIDE, destination_stride);
         return start(destination, source, row_bytes, rows);
@@ -53,7 +71,7 @@ spm_ticket spm_dma_copy_2d(void *destination, ptrdiff_t destination_stride, cons
 
 spm_ticket spm_dma_copy(void *destination, const void *source, size_t bytes)
 {
-    if (spm_has(SPM_FEATURE_COPY)) {
+    if (engine_can_copy(destination, source)) {
         return start(destination, source, bytes, 1);
     }
     return spm_dma_copy_2d(destination, 0, source, 0, bytes, 1);

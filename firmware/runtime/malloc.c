@@ -4,12 +4,16 @@
  * A chunk is a header word and its payload. A free one holds its list's links, and repeats its size
  * in its last word, so that both neighbours can merge with it. The heap ends in an empty header. */
 #include "runtime.h"
+#include "spm_hot.h"
 
 #include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#pragma weak spm_heap_lock
+#pragma weak spm_heap_unlock
 
 struct chunk {
     uint32_t header; /* its size, and the two flags */
@@ -35,6 +39,21 @@ static struct chunk *bins[BINS];
 static uint32_t occupied[BINS / 32]; /* a bit for each bin that may hold a chunk */
 static struct chunk *heap_end;
 static size_t heap_bytes;
+
+static inline void lock(void)
+{
+    if (spm_heap_lock) {
+        spm_heap_lock();
+    }
+}
+
+static inline void *unlocked(void *result)
+{
+    if (spm_heap_unlock) {
+        spm_heap_unlock();
+    }
+    return result;
+}
 
 static inline uint32_t size_of(const struct chunk *chunk)
 {
@@ -201,8 +220,17 @@ __attribute__((noinline)) static void *search(size_t bytes)
     return chunk ? trim(chunk, size) : no_memory();
 }
 
+__attribute__((noinline)) static void *search_locked(size_t bytes)
+{
+    lock();
+    return unlocked(search(bytes));
+}
+
 static void *allocate(size_t bytes)
 {
+    if (spm_heap_lock) {
+        return search_locked(bytes);
+    }
     struct chunk *exact = bytes <= EXACT_BYTES - ALIGNMENT - HEADER_BYTES
                               ? bins[chunk_bytes(bytes) / ALIGNMENT]
                               : NULL;
@@ -211,11 +239,8 @@ static void *allocate(size_t bytes)
 
 REPLACEABLE void *malloc(size_t bytes) __attribute__((alias("allocate")));
 
-REPLACEABLE void free(void *memory)
+static void give_back(void *memory)
 {
-    if (!memory) {
-        return;
-    }
     struct chunk *chunk = chunk_at(memory, -HEADER_BYTES);
     if (chunk->header & FREE) {
         static const char message[] = "free: this block is already free\n";
@@ -233,6 +258,20 @@ REPLACEABLE void free(void *memory)
     release(chunk, size);
 }
 
+__attribute__((noinline)) static void give_back_locked(void *memory)
+{
+    lock();
+    give_back(memory);
+    unlocked(NULL);
+}
+
+REPLACEABLE void free(void *memory)
+{
+    if (memory) {
+        spm_heap_lock ? give_back_locked(memory) : give_back(memory);
+    }
+}
+
 REPLACEABLE void *calloc(size_t count, size_t bytes_each)
 {
     size_t bytes;
@@ -240,10 +279,10 @@ REPLACEABLE void *calloc(size_t count, size_t bytes_each)
         return no_memory();
     }
     /* As under an operating system, memory that was never handed out needs no clearing. A
-     * program's own malloc may have written to it. */
+     * program's own malloc, or another task, may have written to it. */
     uintptr_t untouched = spm_heap_untouched;
     void *memory = malloc(bytes);
-    bool is_new = malloc == allocate && (uintptr_t)memory >= untouched &&
+    bool is_new = malloc == allocate && !spm_heap_lock && (uintptr_t)memory >= untouched &&
                   (uintptr_t)memory < spm_heap_untouched;
     return !memory || is_new ? memory : memset(memory, 0, bytes);
 }
@@ -264,6 +303,7 @@ REPLACEABLE void *realloc(void *memory, size_t bytes)
     }
     uint32_t size = chunk_bytes(bytes);
     struct chunk *chunk = chunk_at(memory, -HEADER_BYTES);
+    lock();
     struct chunk *after = chunk_at(chunk, size_of(chunk));
     if ((after->header & FREE) &&
         (size_of(chunk) + size_of(after) >= size || chunk_at(after, size_of(after)) == heap_end)) {
@@ -271,8 +311,9 @@ REPLACEABLE void *realloc(void *memory, size_t bytes)
     }
     if (size_of(chunk) >= size ||
         (chunk_at(chunk, size_of(chunk)) == heap_end && extend(chunk, size))) {
-        return trim(chunk, size);
+        return unlocked(trim(chunk, size));
     }
+    unlocked(NULL);
     void *moved = malloc(bytes);
     if (moved) {
         memcpy(moved, memory, size_of(chunk) - HEADER_BYTES);
@@ -296,6 +337,7 @@ REPLACEABLE void *memalign(size_t alignment, size_t bytes)
     }
     uint32_t skipped = -(uintptr_t)memory & (alignment - 1);
     struct chunk *chunk = chunk_at(memory, -HEADER_BYTES);
+    lock();
     if (skipped != 0) {
         skipped += skipped < LEAST_BYTES ? alignment : 0;
         struct chunk *front = chunk;
@@ -303,7 +345,7 @@ REPLACEABLE void *memalign(size_t alignment, size_t bytes)
         chunk->header = size_of(front) - skipped;
         release(front, skipped);
     }
-    return trim(chunk, chunk_bytes(bytes));
+    return unlocked(trim(chunk, chunk_bytes(bytes)));
 }
 
 REPLACEABLE void *aligned_alloc(size_t alignment, size_t bytes)
@@ -314,12 +356,14 @@ REPLACEABLE void *aligned_alloc(size_t alignment, size_t bytes)
 REPLACEABLE struct mallinfo mallinfo(void)
 {
     struct mallinfo usage = {.arena = heap_bytes};
+    lock();
     for (int bin = 0; bin < BINS; bin++) {
         for (const struct chunk *chunk = bins[bin]; chunk; chunk = chunk->next) {
             usage.ordblks++;
             usage.fordblks += size_of(chunk);
         }
     }
+    unlocked(NULL);
     usage.uordblks = usage.arena - usage.fordblks;
     return usage;
 }

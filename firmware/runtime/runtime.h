@@ -24,6 +24,10 @@ extern uintptr_t spm_heap_end;
 /* sbrk has never handed out the memory from here on, which holds zeros. */
 extern uintptr_t spm_heap_untouched;
 
+/* What start-up calls after the constructors, which may change it. */
+typedef int main_function(int argc, char **argv, char **environment);
+extern main_function *spm_main;
+
 _Noreturn void spm_start(uint32_t memory_bytes, bool has_host, uintptr_t stack_top);
 
 /* Returns the result, or -1 with errno set: ENOSYS if there is no host. */

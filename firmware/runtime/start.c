@@ -26,6 +26,7 @@ extern char __stack_size[] __attribute__((weak));
 void __libc_init_array(void);
 int main(int argc, char **argv, char **environment);
 
+main_function *spm_main = main;
 bool spm_has_host;
 uintptr_t spm_stack_top, spm_stack_limit;
 uintptr_t spm_heap_end;
@@ -74,7 +75,7 @@ void spm_start(uint32_t memory_bytes, bool has_host, uintptr_t stack_top)
     }
 
     __libc_init_array();
-    exit(main(argc, argv, argv + argc));
+    exit(spm_main(argc, argv, argv + argc));
 }
 
 REPLACEABLE void *sbrk(ptrdiff_t increment)

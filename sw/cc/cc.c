@@ -1,12 +1,14 @@
 #include "sw/cc/cc.h"
 
 #include "spmkit.h"
+#include "sw/predict/rules.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define COMPILER "riscv64-unknown-elf-gcc"
@@ -33,6 +35,7 @@ static const char help[] =
 struct request {
     const char *march; /* the whole option */
     const char *mabi;
+    const char *output;
     bool links;
     bool own_script;
     bool stock_runtime; /* picolibc's own start-up code and system calls */
@@ -62,13 +65,16 @@ static bool takes_value(const char *option)
 static struct request read_request(int argc, char **argv)
 {
     static const char *const stops_early[] = {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", NULL};
-    struct request request = {.march = "-march=rv32imc", .mabi = "-mabi=ilp32", .links = true};
+    struct request request = {
+        .march = "-march=rv32imc", .mabi = "-mabi=ilp32", .output = "a.out", .links = true};
     for (int i = 1; i < argc; i += 1 + takes_value(argv[i])) {
         const char *option = argv[i];
         if (starts_with(option, "-march=")) {
             request.march = option;
         } else if (starts_with(option, "-mabi=")) {
             request.mabi = option;
+        } else if (starts_with(option, "-o")) {
+            request.output = option[2] || i + 1 == argc ? option + 2 : argv[i + 1];
         } else if (is_one_of(option, stops_early)) {
             request.links = false;
         } else if (starts_with(option, "--crt0=") || starts_with(option, "--oslib=")) {
@@ -118,6 +124,28 @@ static bool is_replaced(const char *option)
 {
     static const char *const specs[] = {"--specs=picolibc.specs", "-specs=picolibc.specs", NULL};
     return is_one_of(option, specs) || starts_with(option, "-march=");
+}
+
+/* A program with a hot heap needs this link's addresses in its predictor. Returns only if gcc
+ * cannot be started, and then in the process that was to become gcc. */
+static void compile(const char **command, const struct request *request)
+{
+    pid_t child = request->links ? fork() : 0;
+    int status = 0;
+    bool is_bound;
+    spmkit_error error;
+
+    if (child == 0) {
+        execvp(COMPILER, (char *const *)command);
+    }
+    if (child <= 0 || waitpid(child, &status, 0) < 0) {
+        return;
+    }
+    if (status == 0 && !rules_bind(request->output, &is_bound, &error)) {
+        fprintf(stderr, "spmkit cc: %s predicts its hot objects by size alone: %s\n",
+                request->output, error.message);
+    }
+    exit(WIFEXITED(status) ? WEXITSTATUS(status) : FAILED);
 }
 
 int cc_command(int argc, char **argv)
@@ -184,7 +212,7 @@ int cc_command(int argc, char **argv)
         }
     }
 
-    execvp(COMPILER, (char *const *)command);
+    compile(command, &request);
     fprintf(stderr,
             "spmkit cc: cannot run " COMPILER ": %s. On Debian, install gcc-riscv64-unknown-elf "
             "and picolibc-riscv64-unknown-elf\n",

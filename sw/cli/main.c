@@ -22,6 +22,7 @@ static const struct command {
     {"profile", profile_command, "Run a program, and report its functions, globals and heap"},
     {"sweep", sweep_command, "Run programs on many configurations, and find the best"},
     {"optimize", optimize_command, "Fit an unchanged C program to the scratchpad"},
+    {"bind", bind_command, "Fit a program's heap predictor to a link made without spmkit"},
     {"export", export_command, "Write a configuration as INI, C or SystemVerilog"},
     {"upload", upload_command, "Run a program on the FPGA board"},
     {NULL},

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "sw/cli/commands.h"
+#include "sw/cli/hot_options.h"
 #include "sw/cli/message.h"
 #include "sw/optimize/memo/memo.h"
 #include "sw/optimize/optimizer.h"
@@ -14,6 +15,7 @@
 
 struct request {
     const char *output, *only, *force, *emit_folder, *html_path, *allocators, *effort, *any_status;
+    const char *hot_size, *hot_predictor;
     const char *mark_loops;
     struct words training_lines;
 };
@@ -178,6 +180,8 @@ int optimize_command(int argc, char **argv)
         {"effort", "FACTOR", "allow more or fewer trial builds (default: 1)", &request.effort, 0},
         {"emit", "DIR", "also write sources for your own build", &request.emit_folder, 0},
         {"allocator", "NAMES", "the program's own allocator", &request.allocators, 0},
+        {"hot-size", "BYTES", "one hot heap segment of this size", &request.hot_size, 0},
+        {"hot-predictor", "NAME", HOT_PREDICTOR_NAMES, &request.hot_predictor, 0},
         {"any-status", NULL, "let training runs exit with any status", &request.any_status, 0},
         {"mark-loops", NULL, "only add loop markers, for `spmkit profile`", &request.mark_loops, 0},
         {"html", "FILE", "also write the results as a page", &request.html_path, 0},
@@ -209,10 +213,13 @@ int optimize_command(int argc, char **argv)
     options_parse(&syntax, (int)own.count, own.items, &options);
     check_request(&request, &options, &optimizer.invocation);
     optimizer.effort = parse_effort(request.effort);
-    optimizer.subject = (struct subject){.config = options.config,
-                                         .forced = request.force,
-                                         .emits = request.emit_folder,
-                                         .allocators = request.allocators};
+    optimizer.subject =
+        (struct subject){.config = options.config,
+                         .forced = request.force,
+                         .emits = request.emit_folder,
+                         .hot_bytes = hot_size_option(request.hot_size, options.config),
+                         .hot_predictor = hot_predictor_option(request.hot_predictor),
+                         .allocators = request.allocators};
     training_init(&optimizer.training, &options, request.output, &request.training_lines);
 
     if (request.mark_loops) {

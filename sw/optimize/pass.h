@@ -45,7 +45,9 @@ struct subject {
     bool whole_program;         /* no .o, .a or assembly file of the user's is linked */
     bool forced;                /* --force: propose all that is safe, whether it pays or not */
     bool emits; /* --emit: the user links, so there is no after_link, and only zeroed data moves */
-    const char *allocators; /* the value of --allocator, or NULL */
+    const char *allocators;    /* the value of --allocator, or NULL */
+    uint32_t hot_bytes;        /* of --hot-size, or 0 */
+    const char *hot_predictor; /* a valid one from --hot-predictor, or NULL */
 };
 
 const struct subject *optimizer_subject(const struct optimizer *optimizer);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "sw/cli/message.h"
+#include "sw/optimize/heap/heap.h"
 #include "sw/optimize/irregular/passes.h"
 #include "sw/optimize/memo/memo.h"
 #include "sw/optimize/optimizer.h"
@@ -12,6 +13,10 @@ static const struct pass passes[] = {
     {"memo", memo_propose, .is_rival = false},     {"gather", gather_propose, .is_rival = false},
     {"ahead", ahead_propose, .is_rival = false},   {"markov", markov_propose, .is_rival = false},
     {"policy", policy_propose, .is_rival = false}, {NULL},
+    {"heap", heap_propose, .is_rival = false},
+    {"memo", memo_propose, .is_rival = false},
+    {"policy", policy_propose, .is_rival = false},
+    {NULL},
 };
 
 static bool is_named(const char *name, const char *list)

@@ -180,6 +180,7 @@ void owners_allocate(struct owners *owners, uint32_t address, const struct reque
         .birth_cycle = cycle,
     };
     owners_show(owners, owner);
+    owners->address_bits |= address;
     add_live_bytes(&owners->heap, request->size_bytes);
     add_live_bytes(&owners->contexts[context].totals, request->size_bytes);
     if (++owners->live_objects > owners->peak_objects) {
@@ -215,7 +216,7 @@ void owners_release(struct owners *owners, uint32_t owner, uint64_t cycle)
         .references = references,
         .lifetime_cycles = one.lifetime_cycles,
         .size_bytes = object->size_bytes,
-        .stack_bytes = owners->stack_top - object->sp,
+        .sp = object->sp,
         .context = object->context,
     };
 

@@ -54,6 +54,7 @@ struct owners {
     uint32_t unused;
 
     struct heap_totals heap;
+    uint32_t address_bits; /* that any object has had */
     size_t live_objects, peak_objects;
     struct context *contexts;
     size_t context_count;

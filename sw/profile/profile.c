@@ -126,6 +126,15 @@ static void end_request(struct profile *profile, struct request *request, uint64
     request->depth = 0;
 }
 
+static void note_main(struct profile *profile, uint32_t sp)
+{
+    profile->main_sp = sp;
+    for (size_t index = 0; index < profile->image->globals.count; index++) {
+        profile->used_at_start[index] =
+            costs_references(&profile->owners.costs[FIRST_GLOBAL + index]) != 0;
+    }
+}
+
 static inline void enter(struct profile *profile, const spmkit_jump *jump, bool tail)
 {
     struct calls *calls = &profile->calls;
@@ -136,6 +145,9 @@ static inline void enter(struct profile *profile, const spmkit_jump *jump, bool 
         *memory = (struct jump_memory){jump->target + 1, calls_edge(calls, jump)};
         if (profile->owners.stack_top == 0) {
             profile->owners.stack_top = sp;
+        }
+        if (jump->target == profile->main_address && profile->main_sp == 0) {
+            note_main(profile, sp);
         }
     }
     calls_enter(calls, jump, sp, memory->edge, tail);
@@ -205,6 +217,11 @@ struct profile *profile_create(const char *elf, const char *allocators, spmkit_e
         profile_destroy(profile);
         return NULL;
     }
+
+    const struct symbol *main_symbol = image_symbol(image, "main");
+
+    profile->main_address = main_symbol ? main_symbol->address : UINT32_MAX;
+    profile->used_at_start = allocated(calloc(image->globals.count + 1, sizeof(bool)));
     profile->code_pages = allocated(calloc(CODE_PAGES, sizeof(struct code_page *)));
     profile->allocator_of = allocated(calloc(image->functions.count, sizeof(struct allocator *)));
     profile->function_costs = allocated(calloc(image->functions.count, sizeof(struct costs)));
@@ -233,6 +250,7 @@ void profile_destroy(struct profile *profile)
     owners_free(&profile->owners);
     image_close(profile->image);
     free(profile->allocators.items);
+    free(profile->used_at_start);
     free(profile->code_pages);
     free(profile->allocator_of);
     free(profile->instructions);

@@ -29,10 +29,14 @@ struct profile {
     size_t instruction_count;
     struct costs *function_costs; /* as in the image, without their callees' */
 
+    uint32_t main_sp;    /* when main was entered, or 0 */
+    bool *used_at_start; /* each global, before then */
+
     struct loop_observer *loop_observer;
     const struct loop_totals *loops; /* when the run has ended */
 
     spmkit *simulation; /* while it runs */
+    uint32_t main_address;
     struct code_page **code_pages;
     const struct allocator **allocator_of; /* each function */
 };

@@ -7,7 +7,7 @@
 
 enum {
     LEAST_CAPACITY = 16384,
-    MOST_HEAVY = 2048
+    MOST_HEAVY = 1024
 };
 
 /* Uneven steps keep the snapshots from falling into step with a loop of the program. */
@@ -32,7 +32,7 @@ static bool is_kept(const struct samples *samples, const struct sample *sample)
     return snapshots(samples, sample) != 0 || is_heavy(samples, sample);
 }
 
-static void thin_out(struct samples *samples)
+void samples_thin_out(struct samples *samples)
 {
     size_t kept = 0;
 
@@ -50,7 +50,7 @@ void samples_add(struct samples *samples, const struct sample *sample, size_t pe
     samples->references += sample->references;
     while (samples->count == samples->capacity) {
         if (samples->capacity >= LEAST_CAPACITY + 4 * peak_objects) {
-            thin_out(samples);
+            samples_thin_out(samples);
         } else {
             samples->capacity += LEAST_CAPACITY + samples->capacity / 2;
             samples->items =

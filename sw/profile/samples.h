@@ -15,7 +15,7 @@ struct sample {
     uint64_t references;
     uint64_t lifetime_cycles;
     uint32_t size_bytes;
-    uint32_t stack_bytes; /* the stack's depth at its allocation */
+    uint32_t sp;
     uint32_t context;
 };
 
@@ -33,6 +33,9 @@ uint64_t samples_tick(struct samples *samples);
 
 /* The record grows only as far as it must to hold a few times `peak_objects`. */
 void samples_add(struct samples *samples, const struct sample *sample, size_t peak_objects);
+
+/* Doubles the period. */
+void samples_thin_out(struct samples *samples);
 
 /* How many of the run's objects this one stands for. */
 double samples_weight(const struct samples *samples, const struct sample *sample);
