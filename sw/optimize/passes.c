@@ -10,11 +10,11 @@
 
 /* A rival runs only when --only names it. */
 static const struct pass passes[] = {
-    {"memo", memo_propose, .is_rival = false},     {"gather", gather_propose, .is_rival = false},
-    {"ahead", ahead_propose, .is_rival = false},   {"markov", markov_propose, .is_rival = false},
-    {"policy", policy_propose, .is_rival = false}, {NULL},
-    {"heap", heap_propose, .is_rival = false},
     {"memo", memo_propose, .is_rival = false},
+    {"gather", gather_propose, .is_rival = false},
+    {"ahead", ahead_propose, .is_rival = false},
+    {"markov", markov_propose, .is_rival = false},
+    {"heap", heap_propose, .is_rival = false},
     {"policy", policy_propose, .is_rival = false},
     {NULL},
 };
