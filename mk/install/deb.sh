@@ -20,10 +20,10 @@ spmkit is under the Apache License 2.0: see /usr/share/common-licenses/Apache-2.
 /usr/lib/spmkit/build/ibex holds Ibex, copyright lowRISC contributors, under the same licence.
 END
 
+mkdir $tree/DEBIAN
 touch debian/control
 libraries=$(dpkg-shlibdeps -O $tree/usr/bin/spmkit $tree/usr/lib/spmkit/build/engines/*.so \
     --warnings=0)
-mkdir $tree/DEBIAN
 cat >$tree/DEBIAN/control <<END
 Package: spmkit
 Version: $version
