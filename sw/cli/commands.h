@@ -3,6 +3,7 @@
 #define SW_CLI_COMMANDS_H
 
 int run_command(int argc, char **argv);
+int replay_command(int argc, char **argv);
 int compare_command(int argc, char **argv);
 int profile_command(int argc, char **argv);
 int sweep_command(int argc, char **argv);

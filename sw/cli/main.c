@@ -23,6 +23,7 @@ static const struct command {
     {"sweep", sweep_command, "Run programs on many configurations, and find the best"},
     {"optimize", optimize_command, "Fit an unchanged C program to the scratchpad"},
     {"bind", bind_command, "Fit a program's heap predictor to a link made without spmkit"},
+    {"replay", replay_command, "Replay an address trace on the subsystem"},
     {"export", export_command, "Write a configuration as INI, C or SystemVerilog"},
     {"upload", upload_command, "Run a program on the FPGA board"},
     {NULL},

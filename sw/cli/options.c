@@ -88,7 +88,7 @@ static void read_flags(const struct flag_entry *entries, int argc, char **argv,
     }
 }
 
-static uint64_t parse_cycles(const char *text)
+bool options_read_count(const char *text, uint64_t *count)
 {
     static const char prefixes[] = "KMG";
     char *digits = allocated(calloc(strlen(text) + 1, 1));
@@ -102,16 +102,27 @@ static uint64_t parse_cycles(const char *text)
         }
     }
     double cycles = strtod(digits, &end);
+    bool has_digits = end != digits;
     const char *prefix = *end ? strchr(prefixes, toupper((unsigned char)*end)) : NULL;
     if (prefix) {
         cycles = round(cycles * pow(1000, (double)(prefix - prefixes + 1)));
         end++;
     }
-    if (*end || !(cycles >= 1 && cycles < 0x1p63) || cycles != floor(cycles)) {
+    bool good = has_digits && !*end && cycles >= 0 && cycles < 0x1p63 && cycles == floor(cycles);
+
+    *count = good ? (uint64_t)cycles : 0;
+    free(digits);
+    return good;
+}
+
+static uint64_t parse_cycles(const char *text)
+{
+    uint64_t cycles;
+
+    if (!options_read_count(text, &cycles) || cycles == 0) {
         give_up("--max-cycles cannot be '%s'; write a number such as 5000000, 5M or 5e6", text);
     }
-    free(digits);
-    return (uint64_t)cycles;
+    return cycles;
 }
 
 static char *trim(char *text)

@@ -59,6 +59,9 @@ void options_apply_settings(const struct system_options *options, spmkit_config 
 /* The user's configs and settings laid over a preset, unchecked. The caller destroys it. */
 spmkit_config *options_over_preset(const struct system_options *options, const char *preset);
 
+/* A whole number as people write it: 5000000, 5,000,000, 5M or 5e6. */
+bool options_read_count(const char *text, uint64_t *count);
+
 /* Gives up if the command could not write its results to this path, or would destroy an input. */
 void options_check_output(const struct system_options *options, const char *path);
 

@@ -62,7 +62,9 @@ static struct column describe(const spmkit_config *config, const spmkit_totals *
 static void print_heading(const struct trial *trial, FILE *file)
 {
     fprintf(file, "\n%s ", trial->options.program);
-    if (trial->end == TRIAL_EXITED) {
+    if (trial->end == TRIAL_EXITED && trial->options.without_core) {
+        fputs("was replayed", file);
+    } else if (trial->end == TRIAL_EXITED) {
         fprintf(file, "exited with %d", trial->status);
     } else {
         fputs("did not finish", file);

@@ -1,5 +1,7 @@
 #include "sw/simulate/trial.h"
 
+#include <signal.h>
+
 #include "sw/cli/message.h"
 #include "sw/simulate/interrupt.h"
 #include "sw/simulate/progress.h"
@@ -10,7 +12,7 @@
 #define LEAST_SLICE_CYCLES (UINT64_C(1) << 12)
 #define MOST_SLICE_CYCLES (UINT64_C(1) << 26)
 
-static void finish(struct trial *trial, enum trial_end end, int status, const char *cause)
+void trial_finish(struct trial *trial, enum trial_end end, int status, const char *cause)
 {
     trial->end = end;
     trial->status = status;
@@ -21,12 +23,12 @@ static void finish_with_outcome(struct trial *trial, spmkit_outcome outcome)
 {
     trial->stop_cycle = outcome.cycle;
     if (outcome.stop == SPMKIT_EXITED) {
-        finish(trial, TRIAL_EXITED, outcome.exit_code, "");
+        trial_finish(trial, TRIAL_EXITED, outcome.exit_code, "");
     } else if (outcome.stop == SPMKIT_TRAPPED) {
-        finish(trial, TRIAL_TRAPPED, STATUS_ERROR, outcome.message);
+        trial_finish(trial, TRIAL_TRAPPED, STATUS_ERROR, outcome.message);
     } else {
-        finish(trial, outcome.stop == SPMKIT_STUCK ? TRIAL_STUCK : TRIAL_FAILED, STATUS_ERROR,
-               outcome.message);
+        trial_finish(trial, outcome.stop == SPMKIT_STUCK ? TRIAL_STUCK : TRIAL_FAILED, STATUS_ERROR,
+                     outcome.message);
     }
 }
 
@@ -68,7 +70,7 @@ static void run_in_slices(struct trial *trial, spmkit *simulation)
         } else if (outcome.stop != SPMKIT_PAUSED) {
             finish_with_outcome(trial, outcome);
         } else if (trial->may_be_outrun && cycle > *trial->record_cycles) {
-            finish(trial, TRIAL_OUTRUN, 0, "another was faster");
+            trial_finish(trial, TRIAL_OUTRUN, 0, "another was faster");
         } else if (cycle == trial->max_cycles) {
             finish_early(trial, simulation, TRIAL_CYCLE_LIMIT);
         } else {
@@ -94,7 +96,7 @@ static void claim_record(_Atomic uint64_t *record, uint64_t cycles)
 void trial_run(struct trial *trial)
 {
     if (interrupt_status()) {
-        finish(trial, TRIAL_NOT_STARTED, interrupt_status(), "interrupted");
+        trial_finish(trial, TRIAL_NOT_STARTED, interrupt_status(), "interrupted");
         return;
     }
     trial->options.notice = progress_notice;
@@ -114,6 +116,9 @@ void trial_run(struct trial *trial)
     }
 
     double start = wall_seconds();
+    if (trial->debug && !trial->debug(trial, simulation)) {
+        trial_finish(trial, TRIAL_INTERRUPTED, 128 + SIGKILL, "the debugger killed the program");
+    }
     run_in_slices(trial, simulation);
     spmkit_read_statistics(simulation, &trial->statistics);
     if (trial->inspect) {

@@ -32,6 +32,9 @@ struct trial {
     /* Optional. Called before the first instruction, to set observers. False refuses the run. */
     bool (*prepare)(void *context, spmkit *simulation, spmkit_error *error);
     void (*inspect)(void *context, spmkit *simulation); /* after the last */
+
+    /* Optional. Drives the simulation first. False ends the run, which else goes on. */
+    bool (*debug)(struct trial *trial, spmkit *simulation);
     void *context;
 
     enum trial_end end;
@@ -43,6 +46,7 @@ struct trial {
 };
 
 void trial_run(struct trial *trial);
+void trial_finish(struct trial *trial, enum trial_end end, int status, const char *cause);
 
 /* As JSON files spell it, such as "cycle_limit". */
 const char *trial_end_name(enum trial_end end);
