@@ -17,10 +17,26 @@ static struct external *external_of(struct engine *engine)
     return (struct external *)engine;
 }
 
+static struct response execute(const spmkit_bus *bus, const struct access *access)
+{
+    spmkit_custom custom = {.cycle = access->cycle,
+                            .funct3 = access->instruction - 1U,
+                            .rs1 = access->address,
+                            .rs2 = access->data};
+    bool good = bus->execute != NULL && bus->execute(bus->context, &custom);
+
+    return (struct response){access->cycle + later(custom.latency_cycles, 1), custom.result, !good};
+}
+
 /* The core's byte enables are always adjacent. */
 static struct response serve(struct engine *engine, const struct access *access)
 {
     struct external *external = external_of(engine);
+
+    if (access->instruction != INSTRUCTION_NONE) {
+        return execute(external->bus, access);
+    }
+
     unsigned lane = (unsigned)__builtin_ctz(access->byte_enable);
     struct response response = {.data = access->write ? access->data : 0};
     spmkit_transfer transfer = {

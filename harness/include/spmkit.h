@@ -161,6 +161,9 @@ uint64_t spmkit_cycle(const spmkit *simulation);
  * unless spmkit_run says that it has failed. */
 bool spmkit_request(spmkit *simulation, spmkit_transfer *transfer, spmkit_error *error);
 
+/* Likewise, on the port for the custom instructions. */
+bool spmkit_execute(spmkit *simulation, spmkit_custom *custom, spmkit_error *error);
+
 /* The next cycle in which the subsystem may act by itself, or UINT64_MAX if it has come to rest.
  * Only the `rtl` engine looks ahead; the others give the present cycle. */
 uint64_t spmkit_next_cycle(spmkit *simulation);

@@ -24,6 +24,17 @@ typedef struct spmkit_transfer {
     uint64_t latency_cycles;
 } spmkit_transfer;
 
+/* A custom instruction of the memo unit. */
+typedef struct spmkit_custom {
+    uint64_t cycle; /* in which it starts */
+    unsigned funct3;
+    uint32_t rs1;
+    uint32_t rs2; /* or the immediate */
+
+    uint32_t result;
+    uint64_t latency_cycles;
+} spmkit_custom;
+
 /* The functions return false for a bus error. Of the simulation that calls them, they may use only
  * spmkit_peek and spmkit_poke. */
 typedef struct spmkit_bus {
@@ -32,8 +43,11 @@ typedef struct spmkit_bus {
     /* An access in no simulated time, with no side effects and no `enables`. */
     bool (*debug)(void *context, spmkit_transfer *transfer);
 
-    /* The core has come to this cycle, and may now use `debug`. May be NULL. */
+    /* For a subsystem alone, and either may be NULL. `advance` says that the core has come to this
+     * cycle, and may now use `debug`. */
     void (*advance)(void *context, uint64_t cycle);
+    bool (*execute)(void *context, spmkit_custom *custom);
+
     void *context;
 } spmkit_bus;
 

@@ -109,17 +109,45 @@ struct machine *port_machine_create(const struct machine_options *options, spmki
     return &port->machine;
 }
 
+static void start(struct port *port, uint64_t *cycle)
+{
+    port->cycle = later(earlier(*cycle, LAST_CYCLE), port->cycle);
+    *cycle = port->cycle;
+}
+
+static inline struct response perform(struct port *port, const struct access *access)
+{
+    struct engine *engine = port->machine.engine;
+    struct response response;
+
+    if (!lookaside_serve(&engine->lookaside, access, &response)) {
+        port->running = true;
+        response = engine->ops->access(engine, access);
+        response.cycle = later(response.cycle, access->cycle + 1);
+        port->running = false;
+    }
+    port->stall_cycles += response.cycle + 1 - access->cycle - CYCLES_HIT;
+    port->cycle = response.cycle + 1;
+    return response;
+}
+
+static bool is_sound(const struct machine *machine, spmkit_error *error)
+{
+    if (machine->engine->failed) {
+        *error = machine->engine->failure;
+    }
+    return !machine->engine->failed;
+}
+
 /* The bytes [first, end) of the transfer, which lie in one word. */
 static bool request_word(struct port *port, const spmkit_transfer *transfer, uint32_t first,
                          uint32_t end)
 {
-    struct engine *engine = port->machine.engine;
     uint32_t address = transfer->address + first;
     struct access access = {.cycle = port->cycle,
                             .address = address & ~3U,
                             .pc = transfer->pc,
                             .write = transfer->write};
-    struct response response;
 
     for (uint32_t i = first, lane = address % 4; i < end; i++, lane++) {
         if (transfer->enables == NULL || transfer->enables[i] != 0) {
@@ -130,12 +158,9 @@ static bool request_word(struct port *port, const spmkit_transfer *transfer, uin
     if (access.byte_enable == 0) {
         return true;
     }
-    if (!lookaside_serve(&engine->lookaside, &access, &response)) {
-        response = engine->ops->access(engine, &access);
-    }
-    response.cycle = later(response.cycle, access.cycle + 1);
-    port->stall_cycles += response.cycle + 1 - access.cycle - CYCLES_HIT;
-    port->cycle = response.cycle + 1;
+
+    struct response response = perform(port, &access);
+
     for (uint32_t i = first, lane = address % 4; i < end && !transfer->write; i++, lane++) {
         if (access.byte_enable >> lane & 1) {
             transfer->bytes[i] = (uint8_t)(response.data >> 8 * lane);
@@ -154,9 +179,7 @@ bool port_request(struct machine *machine, spmkit_transfer *transfer, spmkit_err
         return fail(error, "the %u bytes at 0x%08x pass the end of the address space",
                     transfer->size_bytes, transfer->address);
     }
-    transfer->cycle = later(earlier(transfer->cycle, LAST_CYCLE), port->cycle);
-    port->cycle = transfer->cycle;
-    port->running = true;
+    start(port, &transfer->cycle);
     while (served && first < transfer->size_bytes) {
         uint32_t end = (uint32_t)earlier(transfer->size_bytes,
                                          (uint64_t)first + 4 - (transfer->address + first) % 4);
@@ -164,12 +187,33 @@ bool port_request(struct machine *machine, spmkit_transfer *transfer, spmkit_err
         served = request_word(port, transfer, first, end);
         first = served ? end : first;
     }
-    port->running = false;
     transfer->latency_cycles = later(port->cycle - transfer->cycle, 1) - 1;
-    if (machine->engine->failed) {
-        *error = machine->engine->failure;
+    if (!is_sound(machine, error)) {
         return false;
     }
     return served || fail(error, "bus error: %s 0x%08x", transfer->write ? "store to" : "load from",
                           transfer->address + first);
+}
+
+bool port_execute(struct machine *machine, spmkit_custom *custom, spmkit_error *error)
+{
+    if (custom->funct3 >= INSTRUCTION_CHK_UPDATES) {
+        return fail(error, "no custom instruction has the funct3 %u", custom->funct3);
+    }
+    start(port_of(machine), &custom->cycle);
+
+    enum instruction instruction = custom->funct3 + 1;
+    struct access access = {
+        .cycle = custom->cycle,
+        .address = custom->rs1,
+        .data = instruction == INSTRUCTION_LAST_UPDATE ? custom->rs2 & 1 : custom->rs2,
+        .write = instruction == INSTRUCTION_STORE_INDEX,
+        .instruction = instruction,
+    };
+    struct response response = perform(port_of(machine), &access);
+
+    custom->result = access.write || response.error ? 0 : response.data;
+    custom->latency_cycles = response.cycle - custom->cycle;
+    return is_sound(machine, error) &&
+           (!response.error || fail(error, "the custom instruction faults at 0x%08x", custom->rs1));
 }

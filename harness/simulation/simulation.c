@@ -253,12 +253,23 @@ uint64_t spmkit_cycle(const spmkit *simulation)
     return simulation->machine->ops->cycle(simulation->machine);
 }
 
+static bool has_no_core(const spmkit *simulation, spmkit_error *error)
+{
+    return simulation->program == NULL ||
+           fail(error, "the core drives these ports; create a simulation `without_core`");
+}
+
 bool spmkit_request(spmkit *simulation, spmkit_transfer *transfer, spmkit_error *error)
 {
-    if (simulation->program != NULL) {
-        return fail(error, "the core drives this data port; create a simulation `without_core`");
+    return has_no_core(simulation, error) && port_request(simulation->machine, transfer, error);
+}
+
+bool spmkit_execute(spmkit *simulation, spmkit_custom *custom, spmkit_error *error)
+{
+    if (simulation->config.dtlb_entries == 0 || simulation->config.spm_ideal) {
+        return fail(error, "this hardware has no custom instructions; set dtlb.entries");
     }
-    return port_request(simulation->machine, transfer, error);
+    return has_no_core(simulation, error) && port_execute(simulation->machine, custom, error);
 }
 
 uint64_t spmkit_next_cycle(spmkit *simulation)

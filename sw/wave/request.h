@@ -20,7 +20,7 @@ struct wave_request {
 #define WAVE_FLAGS(request) \
     {"wave", "FILE.fst", "write a waveform (or FILE.vcd), and views for GTKWave", &(request).path, 0}, \
     {"wave-cycles", "A..B", "record only these cycles; also A.., ..B or A+COUNT", &(request).cycles, 0}, \
-    {"view", "NAME,...", "of buses, controller, dma and predictors (default: all)", &(request).views, 0}, \
+    {"view", "NAME,...", "of buses, controller, dma, predictors and dtlb (default: all)", &(request).views, 0}, \
     {"gtkwave", NULL, "open the waveform in GTKWave afterwards", &(request).open, 0}
 
 #define WAVE_PROGRAM_FLAGS(request) \

@@ -9,7 +9,7 @@
 #include "sw/report/output.h"
 #include "sw/simulate/config.h"
 
-#define ALL_VIEWS "buses,controller,dma,predictors"
+#define ALL_VIEWS "buses,controller,dma,predictors,dtlb"
 #define SIGNATURE "[*] Written by spmkit, which replaces it unless this line is gone\n"
 
 /* GTKWave's flags for a trace. */
