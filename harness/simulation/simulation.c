@@ -111,9 +111,14 @@ static bool surround_core(spmkit *simulation, const spmkit_options *options, spm
     return simulation->devices != NULL;
 }
 
+static const spmkit_bus *users_bus(const spmkit_options *options)
+{
+    return options->memory != NULL ? options->memory : options->subsystem;
+}
+
 static bool assemble(spmkit *simulation, const spmkit_options *options, spmkit_error *error)
 {
-    const spmkit_bus *bus = options->memory != NULL ? options->memory : options->subsystem;
+    const spmkit_bus *bus = users_bus(options);
 
     simulation->bus = bus != NULL ? *bus : (spmkit_bus){0};
     simulation->memory = backing_create(error);
@@ -141,6 +146,7 @@ static bool check_options(const spmkit_config *config, const spmkit_options *opt
                           spmkit_error *error)
 {
     const char *engine = options->engine != NULL ? options->engine : "model";
+    const spmkit_bus *bus = users_bus(options);
 
     if (options->program == NULL && !options->without_core) {
         return fail(error, "no program to run: set `program` in the options, or `without_core`");
@@ -158,6 +164,9 @@ static bool check_options(const spmkit_config *config, const spmkit_options *opt
     }
     if (options->memory != NULL && (strcmp(engine, "rtl") != 0 || config->spm_ideal)) {
         return fail(error, "only the `rtl` engine, without spm.ideal, can use your own memory");
+    }
+    if (bus != NULL && (bus->transfer == NULL || bus->debug == NULL)) {
+        return fail(error, "your own `memory` or `subsystem` needs both `transfer` and `debug`");
     }
     return spmkit_config_check(config, error);
 }

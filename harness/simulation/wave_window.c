@@ -178,7 +178,8 @@ uint64_t wave_window_step_cycle(const struct wave_window *window, uint64_t cycle
                : UINT64_MAX;
 }
 
-/* A call is over when it returns, or when longjmp takes the stack pointer above its frame. */
+/* A call is over when its frame is gone and the core has returned: to the caller, or to wherever
+ * longjmp has pointed ra. */
 void wave_window_follow(struct wave_window *window, uint64_t cycle, uint32_t pc,
                         uint32_t return_address, uint32_t sp)
 {
@@ -186,8 +187,10 @@ void wave_window_follow(struct wave_window *window, uint64_t cycle, uint32_t pc,
     if (window->entry_count == 0) {
         return;
     }
-    if (window->depth != 0 &&
-        (sp > window->sp || (sp == window->sp && pc == window->return_address))) {
+
+    bool has_returned = pc == window->return_address || pc == return_address;
+
+    if (window->depth != 0 && sp >= window->sp && has_returned) {
         window->depth = 0;
         end_pass(window, cycle);
     }
