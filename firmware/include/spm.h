@@ -46,12 +46,12 @@ static inline uint32_t spm_interrupts_off(void)
 {
     uint32_t status;
     __asm__ volatile("csrrci %0, mstatus, 8" : "=r"(status) : : "memory");
-    return status & 8;
+    return status;
 }
 
-static inline void spm_interrupts_restore(uint32_t were_on)
+static inline void spm_interrupts_restore(uint32_t status)
 {
-    __asm__ volatile("csrs mstatus, %0" : : "r"(were_on) : "memory");
+    __asm__ volatile("csrw mstatus, %0" : : "r"(status) : "memory");
 }
 
 #else
@@ -61,7 +61,7 @@ static inline void spm_interrupts_restore(uint32_t were_on)
 #define spm_cycles_low() ((uint32_t)0)
 #define spm_cycles_high() ((uint32_t)0)
 #define spm_interrupts_off() ((uint32_t)0)
-#define spm_interrupts_restore(were_on) ((void)(were_on))
+#define spm_interrupts_restore(status) ((void)(status))
 
 #endif
 

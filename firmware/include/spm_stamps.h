@@ -105,7 +105,8 @@ static inline uint32_t spm_structure_update(uint32_t index)
 /* Whether any of up to four structures, one a byte from the lowest, has a stamp above `since`. */
 static inline bool spm_chk_updates(uint32_t structures, uint32_t since)
 {
-    if (structures < 256) {
+    /* The longer path is the one that must not pay for a jump. */
+    if (__builtin_expect(structures < 256, 0)) {
         return spm_structure_update(structures) > since;
     }
 
