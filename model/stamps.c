@@ -80,6 +80,7 @@ static struct rows rows_of_command(struct subsystem *spm, uint32_t command)
         return rows;
     }
     if (command & SPM_RANGE_ALL) {
+        spm->front.stamps.broken |= !(command & SPM_RANGE_CLEAN);
         return all_memory;
     }
     rows.first = read_register(spm, SPM_REG_RANGE_ADDRESS);

@@ -192,6 +192,7 @@ module spm_subsystem
         .port_guess_o        (port_guess),
         .port_guess_address_o(port_guess_address),
         .copies_idle_i       (copies_idle),
+        .loses_data_i        (dma_faults.write_back),
         .misses_o            (dtlb_misses),
         .stamps_o            (stamps),
         .*

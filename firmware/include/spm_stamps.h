@@ -105,8 +105,7 @@ static inline uint32_t spm_structure_update(uint32_t index)
 /* Whether any of up to four structures, one a byte from the lowest, has a stamp above `since`. */
 static inline bool spm_chk_updates(uint32_t structures, uint32_t since)
 {
-    /* The longer path is the one that must not pay for a jump. */
-    if (__builtin_expect(structures < 256, 0)) {
+    if (__builtin_expect(structures < 256, 1)) {
         return spm_structure_update(structures) > since;
     }
 

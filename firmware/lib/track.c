@@ -2,8 +2,8 @@
  * overlap.
  *
  * store_index stamps a sub-page's old owner. So runs may be merged, released and used again at
- * will: whoever watched one sees a change, and registers anew. A sub-page that a range covers only
- * in part gets a run of its own, which a neighbour can then share without sharing the rest. */
+ * will: whoever watched one sees a change, and registers anew. The sub-page in which two ranges
+ * meet gets a run of its own, so that they share no more than that. */
 #include "spm_track.h"
 
 #include "stamp_directory.h"
@@ -134,19 +134,30 @@ static bool covers(uint32_t structures, struct run range)
     return next >= range.end;
 }
 
-/* Returns the operand of chk_updates, or 0. */
-static uint32_t cover(uintptr_t first, uintptr_t last)
+/* Gives a sub-page its own run if it is all that the range has of a neighbour's. */
+static uint32_t part_from_neighbour(uint32_t index, uint32_t sub_page, struct run range)
 {
-    struct run range = run_of(first, last);
-    uint32_t within = (1U << sub_page_bits) - 1;
-    uint32_t head_end = range.first + ((first & within) != 0);
-    uint32_t tail_first = range.end - ((last & within) != within);
+    struct run *run = &runs[index];
+    bool ends_run = sub_page == range.first && sub_page == run->end - 1;
+    bool starts_run = sub_page == range.end - 1 && sub_page == run->first;
+
+    if (index == 0 || run->end - run->first == 1 || !(ends_run || starts_run)) {
+        return index;
+    }
+    spm_store_index(address_of(sub_page), 0);
+    run->end -= ends_run;
+    run->first += starts_run;
+    return claim(sub_page, sub_page + 1);
+}
+
+/* Returns the operand of chk_updates, or 0. */
+static uint32_t cover(struct run range)
+{
     uint32_t structures = 0;
     uint32_t next = range.first;
 
     for (unsigned count = 0; count < MOST_IN_A_CHECK && next < range.end; count++) {
-        uint32_t end = next < head_end ? head_end : next < tail_first ? tail_first : range.end;
-        uint32_t index = find_or_claim(next, end);
+        uint32_t index = part_from_neighbour(find_or_claim(next, range.end), next, range);
 
         if (index == 0) {
             return 0;
@@ -159,9 +170,17 @@ static uint32_t cover(uintptr_t first, uintptr_t last)
     return covers(structures, range) ? structures : merge(range);
 }
 
+/* The counter has stopped, or a bus error has made the unit distrust its stamps. */
+static bool is_spent(void)
+{
+    uint32_t never = spm_read(SPM_REG_MEMO_NEVER);
+
+    return spm_num_stores() == never - 1 || spm_structure_update(1) == never;
+}
+
 static bool start(void)
 {
-    if (started_epoch != 0 && spm_num_stores() == spm_read(SPM_REG_MEMO_NEVER) - 1) {
+    if (started_epoch != 0 && is_spent()) {
         spm_untrack_all();
     }
 
@@ -189,7 +208,7 @@ spm_watch spm_track(const volatile void *first, size_t bytes)
         return watch;
     }
     if (start()) {
-        watch.structures = cover((uintptr_t)first, last);
+        watch.structures = cover(run_of((uintptr_t)first, last));
         watch.since = spm_num_stores();
         watch.epoch = watch.structures != 0 ? started_epoch : 0;
     }

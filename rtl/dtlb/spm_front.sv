@@ -47,6 +47,7 @@ module spm_front
     output address_t        port_guess_address_o,
 
     input  logic copies_idle_i,
+    input  logic loses_data_i,   // which may be a record's
     output logic misses_o,
     output logic stamps_o
 );
@@ -90,7 +91,8 @@ module spm_front
   logic [ 6:0] refill_sub_page;
   logic [ 1:0] refill_fault;
   logic word_requests, word_waits, refilled, breaks, cleans, installs, refill_reads, fills;
-  logic entry_holds, entry_dirty, range_done, range_word, range_finds, range_reads, range_stamps;
+  logic entry_holds, entry_dirty;
+  logic range_done, range_breaks, range_word, range_finds, range_reads, range_stamps;
 
   function automatic logic takes_register(logic [11:0] offset);
     logic changes_memory = offset inside {RegDmaStart, RegRangeCommand, RegDirectWays};
@@ -366,6 +368,7 @@ module spm_front
       .offset_i     (12'(address_q)),
       .data_i       (data_q),
       .done_o       (range_done),
+      .breaks_o     (range_breaks),
       .word_valid_o (range_word),
       .word_offset_o(range_offset),
       .word_done_i  (word.done),
@@ -409,7 +412,7 @@ module spm_front
       .restarts_i(state_q == Restart),
       .restarted_o(restarted),
       .tracking_i(tracking),
-      .breaks_i(breaks)
+      .breaks_i(breaks || range_breaks || loses_data_i)
   );
 
 endmodule

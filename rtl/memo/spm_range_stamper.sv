@@ -15,6 +15,7 @@ module spm_range_stamper
     input  logic [11:0] offset_i,
     input  logic [31:0] data_i,
     output logic        done_o,
+    output logic        breaks_o,   // it drops every dirty block, and so those of the records
 
     output logic        word_valid_o,
     output logic [11:0] word_offset_o,
@@ -54,10 +55,12 @@ module spm_range_stamper
   assign copies = offset_i == RegDmaStart;
 
   always_comb begin
-    {done_o, word_valid_o, finds_o, reads_o, stamps_o} = '0;
+    {done_o, breaks_o, word_valid_o, finds_o, reads_o, stamps_o} = '0;
     word_offset_o = 'x;
     if (state_q != Idle) begin
       done_o = state_q == Done;
+      breaks_o = done_o && offset_i == RegRangeCommand &&
+          (data_i & (RangeAll | RangeInvalidate | RangeClean)) == (RangeAll | RangeInvalidate);
       word_valid_o = state_q inside {First, Bytes, Rows, Stride};
       finds_o = state_q == Page;
       reads_o = state_q == Read;

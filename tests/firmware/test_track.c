@@ -20,8 +20,11 @@ TEST passes(const char *flags, const char *system, const char *arguments)
 
 TEST the_instructions_are_illegal_without_the_unit(void)
 {
-    struct outcome run =
-        shell("spmkit run --config cache %s", compile_firmware("illegal", "#include <spm_stamps.h>\nint main(void) { return spm_num_stores(); }\n", "-DSPM_CUSTOM_INSTRUCTIONS"));
+    struct outcome run = shell(
+        "spmkit run --config cache %s",
+        compile_firmware("illegal",
+                         "#include <spm_stamps.h>\nint main(void) { return spm_num_stores(); }\n",
+                         "-DSPM_CUSTOM_INSTRUCTIONS"));
 
     ASSERT_EQ(125, run.status);
     ASSERT(strstr(run.err, "dtlb.entries") != NULL);

@@ -59,9 +59,10 @@ static void a_warm_check_is_short(size_t offset, size_t size)
     watch = spm_track(block + offset, size);
     for (int i = 0; i < 2; i++) {
         uint32_t start = spm_cycles_low();
+        bool unchanged = spm_unchanged(&watch);
 
-        CHECK(spm_unchanged(&watch));
-        cycles = spm_cycles_low() - start;
+        cycles = spm_cycles_low() - start - 1; /* less the first read's own cycle */
+        CHECK(unchanged);
     }
     CHECK(cycles < 30);
     spm_track_free(block, offset + size);
