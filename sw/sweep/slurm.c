@@ -13,7 +13,7 @@
 
 #include "sw/cli/message.h"
 
-static void add_shell_word(struct text *text, const char *word)
+void add_shell_word(struct text *text, const char *word)
 {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
