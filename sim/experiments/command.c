@@ -61,7 +61,7 @@ json_t *run_spmkit(struct experiment *experiment, const char *command, const cha
     int status = spawn_logged(&words, log_path, line.bytes);
     json_t *result = json_load_file(json_path, 0, NULL);
 
-    if (status != 0 || !result) {
+    if (status != 0) {
         complain("`spmkit %s %s` failed; see %s", command, line.bytes, log_path);
         experiment->failures++;
     }

@@ -40,7 +40,7 @@ void memo_figures(struct experiment *experiment);
 void heap_figures(struct experiment *experiment);
 
 /* Runs `spmkit COMMAND --json ... ARGUMENTS`, split as a shell would, and returns the JSON. If
- * there is none, it complains and returns NULL. What the command prints goes to the folder's log.
+ * there is none, it returns NULL. What the command prints goes to the folder's log.
  * Any thread may call this. */
 json_t *run_spmkit(struct experiment *experiment, const char *command, const char *format, ...)
     FORMAT_AT(3);
