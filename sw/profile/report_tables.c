@@ -169,6 +169,22 @@ static void write_heap(const struct summary *summary, const struct sheet *sheet)
     }
 }
 
+static void draw_cycles(const struct summary *summary, struct page *page)
+{
+    static const char *const legend[] = {"cycles at work", "cycles stalled on memory", NULL};
+    struct bar bars[8];
+    size_t count = 0;
+
+    for (; count < summary->function_count && count < sizeof bars / sizeof *bars; count++) {
+        const struct symbol_costs *function = &summary->functions[count];
+        double stalls = (double)function->costs.stall_cycles;
+
+        bars[count] =
+            (struct bar){function->symbol->name, {(double)function->time.cycles - stalls, stalls}};
+    }
+    page_bars(page, legend, bars, count);
+}
+
 void profile_write(struct summary *summary, const struct sheet *sheet)
 {
     const spmkit_totals *totals = &summary->trial->statistics.whole;
@@ -179,6 +195,7 @@ void profile_write(struct summary *summary, const struct sheet *sheet)
 
     if (sheet->page) {
         page_element(sheet->page, "h1", headline);
+        draw_cycles(summary, sheet->page);
     } else {
         sheet_line(sheet, "%s", headline);
     }
