@@ -25,7 +25,8 @@
 
 enum {
     LEAST_BUILDS = 8,
-    ROUND_MOVES = 4,
+    ROUND_MOVES = 2, /* at least, where there are as many */
+    ROUND_ALTERNATIVES = 4,
     FORCED_SLOWDOWN = 50,
     FORCED_EXTRA_CYCLES = 100000000
 };
@@ -261,7 +262,12 @@ static double cost(const struct optimizer *optimizer, const struct move *move)
 
         FOR_EACH_CANDIDATE (candidate, &move->added) {
             for (size_t edit = 0; edit < candidate->edits.count; edit++) {
-                is_edited |= candidate->edits.items[edit].span.file == file;
+                const struct edit *change = &candidate->edits.items[edit];
+
+                is_edited |= change->span.file == file;
+                seconds += change->span.file == file
+                               ? (double)strlen(change->text) / SOURCE_BYTES_A_SECOND
+                               : 0;
             }
         }
         seconds += is_edited ? (double)file->text.length / SOURCE_BYTES_A_SECOND : 0;
@@ -401,16 +407,40 @@ static const struct candidate *most_promising(const struct round *round)
     return best;
 }
 
+/* Declines the rest of a group whose likeliest alternatives have all failed. */
+static void give_up_hopeless(struct optimizer *optimizer)
+{
+    for (size_t index = 0; index < optimizer->remark_count; index++) {
+        const struct candidate *candidate = &optimizer->remarks[index]->candidate;
+        double failures = 0;
+        bool has_hope = optimizer->remarks[index]->state != REMARK_OPEN || need(candidate);
+
+        for (size_t other = 0; other < optimizer->remark_count && !has_hope; other++) {
+            const struct remark *remark = optimizer->remarks[other];
+
+            if (candidates_are_alternatives(candidate, &remark->candidate)) {
+                failures += remark->state == REMARK_DECLINED;
+                has_hope = remark->has_gained;
+            }
+        }
+        if (!has_hope && failures >= ROUND_ALTERNATIVES * optimizer->effort) {
+            settle(candidate, false, "its likelier alternatives save nothing");
+        }
+    }
+}
+
 static bool try_most_promising(struct optimizer *optimizer)
 {
     struct round round = {optimizer, NULL, 0};
 
     for (const struct candidate *first;
-         round.count < ROUND_MOVES - 1 && (first = most_promising(&round));) {
+         round.count < ROUND_MOVES && (first = most_promising(&round));) {
+        size_t most = round.count + ROUND_ALTERNATIVES;
+
         for (size_t index = 0; index < optimizer->remark_count; index++) {
             const struct remark *remark = optimizer->remarks[index];
 
-            if (remark->state == REMARK_OPEN && round.count < 2 * ROUND_MOVES &&
+            if (remark->state == REMARK_OPEN && round.count < most &&
                 candidates_are_alternatives(first, &remark->candidate) &&
                 !is_in_round(&round, remark)) {
                 add_single_move(&round, &remark->candidate);
@@ -421,6 +451,7 @@ static bool try_most_promising(struct optimizer *optimizer)
         return false;
     }
     play(&round);
+    give_up_hopeless(optimizer);
     return true;
 }
 

@@ -24,21 +24,14 @@ static void propose(struct study *study, struct indexed_set set, unsigned group)
         const struct indexed *indexed = &set.items[index];
         const char *first = snippet_value(&code, indexed->first);
         const char *end = snippet_value(&code, indexed->end);
-        uint64_t own_stalls = 0;
 
         snippet_statement(
             &code, "%sheld |= spm_hint_gather(%s, %s, %d, %s, %" PRIu32 ", %" PRIu32 ");",
-            code.prefix, first, end, indexed->index_bytes, snippet_value(&code, indexed->entry_base),
-            indexed->stride_bytes, indexed->bytes);
+            code.prefix, first, end, indexed->index_bytes,
+            snippet_value(&code, indexed->entry_base), indexed->stride_bytes, indexed->bytes);
         text_add(&names, "%s%s", index ? ", " : "",
                  study_spelling(study, indexed->references[0]->node));
-        for (size_t other = 0; other < indexed->reference_count; other++) {
-            uint64_t line =
-                optimizer_node_heat(optimizer, indexed->references[other]->node).stall_cycles;
-
-            own_stalls = line > own_stalls ? line : own_stalls;
-        }
-        stalls += own_stalls;
+        stalls += indexed_stalls(study, indexed);
     }
 
     struct candidate *candidate =

@@ -152,11 +152,24 @@ static void bound(struct study *study, struct indexed *indexed)
     indexed->end = study_before_loop(study, substitute(after, indexed->index_address));
 }
 
+uint64_t indexed_stalls(const struct study *study, const struct indexed *indexed)
+{
+    uint64_t most = 0;
+
+    for (size_t index = 0; index < indexed->reference_count; index++) {
+        struct heat heat =
+            optimizer_node_heat(study->walk.census->optimizer, indexed->references[index]->node);
+
+        most = heat.stall_cycles > most ? heat.stall_cycles : most;
+    }
+    return most;
+}
+
 static int compare_stalls(const void *left_item, const void *right_item, void *study)
 {
     const struct indexed *left = left_item, *right = right_item;
-    uint64_t first = study_stalls(study, left->references, left->reference_count);
-    uint64_t second = study_stalls(study, right->references, right->reference_count);
+    uint64_t first = indexed_stalls(study, left);
+    uint64_t second = indexed_stalls(study, right);
 
     return first != second ? (first < second) - (first > second)
                            : (left->references[0] > right->references[0]) -

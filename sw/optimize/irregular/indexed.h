@@ -33,6 +33,9 @@ struct claims {
 /* Finds those whose lines stall, and that are not claimed. */
 struct indexed_set indexed_find(struct study *study, const struct claims *claims);
 
+/* Those of the line that has most. */
+uint64_t indexed_stalls(const struct study *study, const struct indexed *indexed);
+
 void indexed_claim(const struct indexed *indexed, struct claims *claims);
 
 /* Whether it can be described before the loop. Remarks on it if not. */
