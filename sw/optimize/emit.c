@@ -173,7 +173,7 @@ static void add_makefile(struct emission *emission, const struct candidate *merg
         "SPM_FIT := $(patsubst %%/,%%,$(dir $(lastword $(MAKEFILE_LIST))))\n"
         "SPM_FIT_REPLACED :=%s\n"
         "SPM_FIT_SOURCES :=%s\n"
-        "SPM_FIT_CFLAGS := -I$(SPM_FIT)%s%s\n"
+        "SPM_FIT_CFLAGS := -misa-spec=2.2 -I$(SPM_FIT)%s%s\n"
         "SPM_FIT_LDFLAGS := -Wl,-T,$(SPM_FIT)/" PLAN_SCRIPT,
         text_string(&emission->replaced), text_string(&emission->sources),
         text_string(&emission->flags), merged->direct_sections.count ? " -fdata-sections" : "");

@@ -58,7 +58,7 @@ static void read_units(struct optimizer *optimizer)
     }
 }
 
-static bool divides_by_itself(struct optimizer *optimizer)
+static void read_symbols(struct optimizer *optimizer)
 {
     struct trial trial = optimizer_trial(optimizer, optimizer->subject.elf, 0);
     spmkit *simulation = spmkit_create(trial.config, &trial.options, &trial.cause);
@@ -67,9 +67,12 @@ static bool divides_by_itself(struct optimizer *optimizer)
     if (!simulation) {
         give_up("%s", trial.cause.message);
     }
-    bool divides = spmkit_symbol(simulation, "spm_direct_split", &address);
+    if (spmkit_symbol(simulation, "spm_direct_split", &address) ||
+        config_value(trial.config, "spm.direct")) {
+        optimizer->subject.most_direct_bytes = 0;
+    }
+    optimizer->subject.maps_pages = spmkit_symbol(simulation, "spm_dtlb_map", &address);
     spmkit_destroy(simulation);
-    return divides || config_value(trial.config, "spm.direct") != 0;
 }
 
 void optimizer_open(struct optimizer *optimizer)
@@ -109,7 +112,8 @@ void optimizer_begin(struct optimizer *optimizer, bool any_status)
 
     uint32_t size = (uint32_t)config_value(subject->config, "spm.size");
     subject->way_bytes = size / (uint32_t)config_value(subject->config, "spm.ways");
-    subject->most_direct_bytes = divides_by_itself(optimizer) ? 0 : size - subject->way_bytes;
+    subject->most_direct_bytes = size - subject->way_bytes;
+    read_symbols(optimizer);
 }
 
 void optimizer_free(struct optimizer *optimizer)

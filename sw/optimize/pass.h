@@ -41,7 +41,8 @@ struct subject {
     uint64_t cycles;  /* summed over them, as all figures here are */
     uint64_t stall_cycles;
     uint32_t way_bytes;
-    uint32_t most_direct_bytes; /* all ways but one */
+    uint32_t most_direct_bytes; /* all ways but one; 0 if the program divides them itself */
+    bool maps_pages;            /* so some of its memory may be out of reach */
     bool whole_program;         /* no .o, .a or assembly file of the user's is linked */
     bool forced;                /* --force: propose all that is safe, whether it pays or not */
     bool emits; /* --emit: the user links, so there is no after_link, and only zeroed data moves */

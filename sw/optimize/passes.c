@@ -16,7 +16,6 @@ static const struct pass passes[] = {
     {"markov", markov_propose, .is_rival = false},
     {"heap", heap_propose, .is_rival = false},
     {"policy", policy_propose, .is_rival = false},
-    {"policy", policy_propose, .is_rival = false},
     {"alt-1", range_copy_propose, .is_rival = true},
     {"alt-2", element_copy_propose, .is_rival = true},
     {NULL},

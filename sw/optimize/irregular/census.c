@@ -28,7 +28,7 @@ static int compare_names(const void *left, const void *right)
 }
 
 static struct counted_function *find_function(const struct census *census,
-                                               const struct source_symbol *symbol)
+                                              const struct source_symbol *symbol)
 {
     size_t low = 0, high = census->function_count;
 
@@ -138,8 +138,11 @@ static bool calls_itself(const struct source_node *function)
     return false;
 }
 
-static const char *find_obstacle(const struct source_node *region)
+static const char *find_obstacle(const struct subject *subject, const struct source_node *region)
 {
+    if (subject->maps_pages) {
+        return "the program maps pages itself, so a read ahead could fault";
+    }
     if (!region->range.file->is_main) {
         return "it is in a header";
     }
@@ -204,7 +207,7 @@ static void find_regions(struct census *census, const struct unit *unit, size_t 
                               callees_stalls(census, node, ++*visit, call_depth);
             if (subject->forced || (double)stalls >= LEAST_STALL_SHARE * (double)subject->cycles) {
                 ARENA_APPEND(census->arena, census->regions, census->region_count,
-                             (struct region){unit, node, find_obstacle(node),
+                             (struct region){unit, node, find_obstacle(subject, node),
                                              with_pragmas(node_span(unit, node)),
                                              .iteration_cycles = UNMEASURED_ITERATION_CYCLES});
             }
