@@ -7,6 +7,7 @@ int replay_command(int argc, char **argv);
 int compare_command(int argc, char **argv);
 int profile_command(int argc, char **argv);
 int sweep_command(int argc, char **argv);
+int estimate_command(int argc, char **argv);
 int optimize_command(int argc, char **argv);
 int bind_command(int argc, char **argv);
 int export_command(int argc, char **argv);

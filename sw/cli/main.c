@@ -21,6 +21,7 @@ static const struct command {
     {"compare", compare_command, "Run a program on caches and on each prefetch scheme"},
     {"profile", profile_command, "Run a program, and report its functions, globals and heap"},
     {"sweep", sweep_command, "Run programs on many configurations, and find the best"},
+    {"estimate", estimate_command, "Compare versions of a C function by their memory use"},
     {"optimize", optimize_command, "Fit an unchanged C program to the scratchpad"},
     {"bind", bind_command, "Fit a program's heap predictor to a link made without spmkit"},
     {"replay", replay_command, "Replay an address trace on the subsystem"},

@@ -19,6 +19,11 @@ double energy_per_access_pj(const spmkit_config *config, double size_bytes)
     return size_bytes > 0 ? middle_pj * pow(size_bytes / middle_bytes, exponent) : 0;
 }
 
+double energy_offchip_pj(const spmkit_config *config)
+{
+    return (double)config_value(config, "energy.offchip");
+}
+
 static double count(const spmkit_totals *totals, const char *counter)
 {
     return (double)spmkit_counter(totals, counter);
@@ -44,7 +49,7 @@ struct energy energy_of_run(const spmkit_config *config, const spmkit_totals *to
         .tags_pj = tag_accesses * energy_per_access_pj(config, (double)storage.tag_bytes),
         .predictor_pj =
             predictor_accesses * energy_per_access_pj(config, (double)storage.predictor_bytes),
-        .offchip_pj = transfers * (double)config_value(config, "energy.offchip"),
+        .offchip_pj = transfers * energy_offchip_pj(config),
     };
 
     energy.total_pj = energy.sram_pj + energy.tags_pj + energy.predictor_pj + energy.offchip_pj;

@@ -16,6 +16,9 @@ struct energy {
 /* Of one 64-bit access to an on-chip memory of this size. */
 double energy_per_access_pj(const spmkit_config *config, double size_bytes);
 
+/* Of 64 bits moved to or from off-chip memory. */
+double energy_offchip_pj(const spmkit_config *config);
+
 struct energy energy_of_run(const spmkit_config *config, const spmkit_totals *totals);
 
 #endif

@@ -286,6 +286,7 @@ void walk_loop(struct walker *walker, const struct source_node *node)
     *loop = (struct nest_loop){.node = node,
                                .parent = parent,
                                .depth = counter->depth,
+                               .index = nest->loop_count,
                                .guard = before.guard,
                                .counter = counter,
                                .begin = nest->reference_count};

@@ -23,6 +23,7 @@ struct nest_loop {
     const struct source_node *node;
     const struct nest_loop *parent;
     unsigned depth; /* 0 for the root, which stands for the whole and runs once */
+    size_t index;   /* in the nest's `loops` */
     struct nest_guard guard;
     const struct atom *counter;
     const struct formula *last; /* the counter's last value, negative for no trips; or NULL */
@@ -36,7 +37,7 @@ struct nest_base {
     const struct source_node *node;
     const struct source_symbol *symbol;  /* NULL if it is a pointer loaded from memory */
     bool is_object;                      /* the variable itself, not what it points to */
-    const struct nest_loop *declared_in; /* if it is a local variable of the nest */
+    const struct nest_loop *declared_in; /* its latest declaration's, if that is in the nest */
 };
 
 /* Each member of an array of structs is an array of its own. */
@@ -56,8 +57,9 @@ struct nest_reference {
     bool reads, writes;             /* in that order */
     const struct nest_array *array; /* NULL if the pointer is not known */
     const struct formula *subscripts[NEST_MOST_DIMENSIONS];
-    bool is_through_pointer;  /* so a subscript may run past the end of its row */
-    bool offsets_are_current; /* each offset's variable still holds it here */
+    const struct nest_loop *declared_in; /* if the array is a local variable of the nest */
+    bool is_through_pointer;             /* so a subscript may run past the end of its row */
+    bool offsets_are_current;            /* each offset's variable still holds it here */
 };
 
 /* Something that the nest does not model. */

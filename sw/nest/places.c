@@ -261,6 +261,7 @@ void walker_record(struct walker *walker, const struct source_node *lvalue, stru
         .reads = use & USE_READ,
         .writes = use & USE_WRITE,
         .array = place.base ? find_array(walker, &place, lvalue->type->size_bytes) : NULL,
+        .declared_in = place.base ? place.base->declared_in : NULL,
         .is_through_pointer = place.is_through_pointer,
         .offsets_are_current = true};
     for (unsigned i = 0; i < place.rank; i++) {

@@ -326,13 +326,17 @@ struct interval range_on_entry(struct ranges *ranges, const struct source_node *
     return within_type(range_at(ranges, place->symbol, root), place->type);
 }
 
+static bool is_bit_field(const struct source_node *place)
+{
+    return place->field && place->field->bit_width;
+}
+
 static struct interval range_of_part(struct ranges *ranges, const struct source_node *place)
 {
     while (place->kind == NODE_INDEX || place->kind == NODE_MEMBER) {
         enum source_type_kind whole = place->children[0]->type->kind;
 
-        if ((whole != TYPE_ARRAY && whole != TYPE_STRUCT) ||
-            (place->field && place->field->bit_width)) {
+        if ((whole != TYPE_ARRAY && whole != TYPE_STRUCT) || is_bit_field(place)) {
             return anything;
         }
         place = place->children[0];
@@ -392,7 +396,8 @@ static struct interval compute(struct ranges *ranges, const struct source_node *
     case NODE_BINARY:
         return range_of_binary(node->op, range_of(ranges, parts[0]), range_of(ranges, parts[1]));
     case NODE_ASSIGN:
-        return node->op == OP_NONE && !parts[0]->field ? range_of(ranges, parts[1]) : anything;
+        return node->op == OP_NONE && !is_bit_field(parts[0]) ? range_of(ranges, parts[1])
+                                                              : anything;
     case NODE_CONDITIONAL:
         return interval_join(range_of(ranges, parts[1]), range_of(ranges, parts[2]));
     case NODE_CALL:

@@ -48,3 +48,15 @@ bool config_equal(const spmkit_config *left, const spmkit_config *right)
     }
     return true;
 }
+
+bool config_parse_size(const char *text, uint64_t *size_bytes)
+{
+    static const char key[] = "history.size"; /* its range is the widest */
+    spmkit_error error;
+    spmkit_config *config = allocated(spmkit_config_create(&error));
+    bool is_size = spmkit_config_set(config, key, text, &error);
+
+    *size_bytes = config_value(config, key);
+    spmkit_config_destroy(config);
+    return is_size;
+}
