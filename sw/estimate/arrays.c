@@ -41,7 +41,7 @@ const char *reference_fault(struct arena *arena, const struct nest_reference *re
 static bool can_flatten(const struct nest_array *array)
 {
     for (unsigned i = 0; i < array->rank; i++) {
-        if (!formula_is_constant(array->strides[i]) ||
+        if (!formula_is_number(array->strides[i]) ||
             array->strides[i]->constant % array->element_bytes != 0) {
             return false;
         }
@@ -93,13 +93,13 @@ static void flatten(struct algebra *algebra, struct access_list *list)
     for (size_t i = 0; i < list->count; i++) {
         const struct nest_reference *reference = list->items[i].reference;
         const struct nest_array *array = reference->array;
-        const struct formula *sum = formula_constant(algebra, 0);
+        const struct formula *sum = formula_number(algebra, 0);
 
         for (unsigned j = 0; j < array->rank; j++) {
             sum = formula_add(algebra, sum, array->strides[j]->constant / array->element_bytes,
                               reference->subscripts[j]);
         }
-        list->items[i].subscripts[0] = sum ? sum : formula_constant(algebra, 0);
+        list->items[i].subscripts[0] = sum ? sum : formula_number(algebra, 0);
     }
     list->rank = 1;
 }
@@ -107,7 +107,7 @@ static void flatten(struct algebra *algebra, struct access_list *list)
 /* Splits the last subscript, if every reference then stays within its row. */
 static bool split_rows(struct algebra *algebra, struct access_list *list, int64_t length)
 {
-    const struct formula *stride = formula_constant(algebra, length), *row, *column;
+    const struct formula *stride = formula_number(algebra, length), *row, *column;
 
     for (int commits = 0; commits < 2; commits++) {
         for (size_t i = 0; i < list->count; i++) {

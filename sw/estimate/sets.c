@@ -177,7 +177,7 @@ isl_set *sets_own_iterations(isl_ctx *context, const struct nest_loop *loop)
         return set;
     }
     set = isl_set_lower_bound_si(set, isl_dim_set, position, 0);
-    if (!is_known(loop->last) || formula_is_constant(loop->last)) {
+    if (!is_known(loop->last) || formula_is_number(loop->last)) {
         return isl_set_upper_bound_val(
             set, isl_dim_set, position,
             isl_val_int_from_si(context, is_known(loop->last) ? loop->last->constant : 0));

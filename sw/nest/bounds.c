@@ -9,14 +9,14 @@ static const struct formula *bound_extreme(struct algebra *algebra, const struct
     bool is_max = atom->kind == ATOM_SELECT ? is_upper : atom->kind == ATOM_MAX;
     const struct formula *difference = formula_add(algebra, sides[0], -1, sides[1]);
 
-    if (formula_is_constant(difference)) {
+    if (formula_is_number(difference)) {
         return sides[(difference->constant < 0) == is_max];
     }
     if (is_max != is_upper && (!difference || difference->depth > 0)) {
         return sides[!sides[0] || (sides[1] && sides[1]->depth < sides[0]->depth)];
     }
     return difference
-               ? formula_operation(algebra, is_max ? ATOM_MAX : ATOM_MIN, sides[0], sides[1], NULL)
+               ? formula_intern(algebra, is_max ? ATOM_MAX : ATOM_MIN, sides[0], sides[1], NULL)
                : NULL;
 }
 
@@ -29,16 +29,16 @@ static const struct formula *bound_atom(struct algebra *algebra, const struct at
 
     switch (atom->kind) {
     case ATOM_COUNTER:
-        return is_upper ? operands[0] : formula_constant(algebra, 0);
+        return is_upper ? operands[0] : formula_number(algebra, 0);
     case ATOM_OFFSET:
     case ATOM_PENDING:
-        return formula_constant(algebra, is_upper ? atom->range.high : atom->range.low);
+        return formula_number(algebra, is_upper ? atom->range.high : atom->range.low);
     case ATOM_FLOOR:
         return formula_floor(algebra,
                              formula_bound(algebra, operands[0], atom->depth - 1, is_upper),
                              operands[1]->constant);
     case ATOM_MODULO:
-        return formula_constant(algebra, is_upper ? operands[1]->constant - 1 : 0);
+        return formula_number(algebra, is_upper ? operands[1]->constant - 1 : 0);
     case ATOM_MIN:
     case ATOM_MAX:
     case ATOM_SELECT:
@@ -47,9 +47,9 @@ static const struct formula *bound_atom(struct algebra *algebra, const struct at
         }
         return bound_extreme(algebra, atom, sides, is_upper);
     case ATOM_UNSIGNED:
-        return formula_constant(algebra, is_upper ? UINT32_MAX : 0);
+        return formula_number(algebra, is_upper ? UINT32_MAX : 0);
     default:
-        return formula_constant(algebra, is_upper);
+        return formula_number(algebra, is_upper);
     }
 }
 
@@ -57,7 +57,7 @@ const struct formula *formula_bound(struct algebra *algebra, const struct formul
                                     unsigned depth, bool is_upper)
 {
     while (formula && formula->depth > depth) {
-        const struct formula *result = formula_constant(algebra, formula->constant);
+        const struct formula *result = formula_number(algebra, formula->constant);
 
         for (size_t i = 0; i < formula->term_count; i++) {
             struct term term = formula->terms[i];

@@ -37,12 +37,12 @@ static const struct formula *compare(struct algebra *algebra, enum source_operat
 static const struct formula *divide(struct algebra *algebra, enum source_operator op,
                                     const struct formula *a, const struct formula *b)
 {
-    if (!formula_is_constant(b)) {
+    if (!formula_is_number(b)) {
         return NULL;
     }
 
     enum atom_kind kind = op == OP_DIVIDE ? ATOM_FLOOR : ATOM_MODULO;
-    const struct formula *divisor = formula_constant(algebra, llabs(b->constant));
+    const struct formula *divisor = formula_number(algebra, llabs(b->constant));
     const struct formula *result = formula_apply(algebra, kind, a, divisor, NULL);
 
     if (formula_range(algebra, a).low < 0) {
@@ -59,7 +59,7 @@ static const struct formula *mask(struct algebra *algebra, const struct formula 
 {
     int64_t kept = bits < 0 ? ~bits : bits;
     const struct formula *low =
-        formula_apply(algebra, ATOM_MODULO, a, formula_constant(algebra, kept + 1), NULL);
+        formula_apply(algebra, ATOM_MODULO, a, formula_number(algebra, kept + 1), NULL);
 
     return kept & (kept + 1) ? NULL : bits < 0 ? formula_add(algebra, a, -1, low) : low;
 }
@@ -68,7 +68,7 @@ static const struct formula *calculate(struct algebra *algebra, enum source_oper
                                        const struct source_type *type, const struct formula *a,
                                        const struct formula *b)
 {
-    bool is_shift = formula_is_constant(b) && b->constant >= 0 && b->constant < 32;
+    bool is_shift = formula_is_number(b) && b->constant >= 0 && b->constant < 32;
     int64_t power = is_shift ? (int64_t)1 << b->constant : 0;
 
     switch (op) {
@@ -85,7 +85,7 @@ static const struct formula *calculate(struct algebra *algebra, enum source_oper
     case OP_REMAINDER:
         return divide(algebra, op, true_value(algebra, a, type), true_value(algebra, b, type));
     case OP_BIT_AND:
-        return formula_is_constant(b) ? mask(algebra, a, b->constant) : NULL;
+        return formula_is_number(b) ? mask(algebra, a, b->constant) : NULL;
     case OP_BIT_OR:
     case OP_BIT_XOR:
         return NULL;
@@ -106,7 +106,7 @@ static struct value combine(struct walker *walker, enum source_operator op,
                             const struct source_node *right, struct value b)
 {
     struct algebra *algebra = walker->algebra;
-    const struct formula *zero = formula_constant(algebra, 0);
+    const struct formula *zero = formula_number(algebra, 0);
 
     if (is_address(left) && right && is_address(right)) {
         a = walker_advance(walker, a, left, zero);
@@ -135,7 +135,7 @@ static struct value convert(struct walker *walker, const struct source_node *cas
 {
     const struct source_node *operand = cast->children[0];
     const struct source_type *from = operand->type, *to = cast->type;
-    struct value value = walk_expression(walker, operand);
+    struct value value = walker_expression(walker, operand);
 
     if (to->kind == TYPE_POINTER && is_address(operand)) {
         return value;
@@ -147,8 +147,8 @@ static struct value convert(struct walker *walker, const struct source_node *cas
         return number(true_value(walker->algebra, value.number, from));
     }
     if (to->size_bytes == 4 && from->size_bytes == 4) {
-        return formula_is_constant(value.number) && to->is_signed
-                   ? number(formula_constant(walker->algebra, (int32_t)value.number->constant))
+        return formula_is_number(value.number) && to->is_signed
+                   ? number(formula_number(walker->algebra, (int32_t)value.number->constant))
                    : value;
     }
     return fits(walker, value.number, to) ? value : (struct value){0};
@@ -160,9 +160,10 @@ static struct value update(struct walker *walker, const struct source_node *node
     const struct source_node *target = node->children[0];
     const struct source_node *source = node->kind == NODE_ASSIGN ? node->children[1] : NULL;
     bool is_down = node->op == OP_PRE_DECREMENT || node->op == OP_POST_DECREMENT;
-    struct value place = target->kind == NODE_NAME ? (struct value){0} : walk_place(walker, target);
+    struct value place =
+        target->kind == NODE_NAME ? (struct value){0} : walker_place(walker, target);
     struct value value =
-        source ? walk_expression(walker, source) : number(formula_constant(walker->algebra, 1));
+        source ? walker_expression(walker, source) : number(formula_number(walker->algebra, 1));
     struct value old = {0};
 
     if (target->kind != NODE_NAME) {
@@ -174,7 +175,7 @@ static struct value update(struct walker *walker, const struct source_node *node
         bool changes_sign = source && op >= OP_DIVIDE && op <= OP_REMAINDER &&
                             source->type->is_signed != target->type->is_signed;
 
-        old = walk_expression(walker, target);
+        old = walker_expression(walker, target);
         value = combine(walker, op, target, old, source, value);
         if (changes_sign || (target->type->kind == TYPE_INTEGER && target->type->size_bytes < 4 &&
                              !fits(walker, value.number, target->type) &&
@@ -191,13 +192,13 @@ static struct value walk_unary(struct walker *walker, const struct source_node *
     struct algebra *algebra = walker->algebra;
 
     if (node->op == OP_ADDRESS) {
-        return walk_place(walker, node->children[0]);
+        return walker_place(walker, node->children[0]);
     }
     if (node->op >= OP_PRE_INCREMENT) {
         return update(walker, node);
     }
 
-    const struct formula *operand = walk_expression(walker, node->children[0]).number;
+    const struct formula *operand = walker_expression(walker, node->children[0]).number;
 
     if (node->op == OP_NOT) {
         return number(formula_not(algebra, formula_truth(algebra, operand)));
@@ -218,7 +219,7 @@ static struct value walk_choice(struct walker *walker, const struct source_node 
 
         if (walker_enter(walker, &branch, arm == 0) &&
             (is_conditional || arm == (node->op == OP_OR))) {
-            arms[arm] = walk_expression(walker, node->children[1 + (is_conditional && arm)]);
+            arms[arm] = walker_expression(walker, node->children[1 + (is_conditional && arm)]);
         }
     }
     walker_join(walker, &branch);
@@ -237,8 +238,8 @@ static struct value walk_binary(struct walker *walker, const struct source_node 
         return walk_choice(walker, node);
     }
 
-    struct value a = walk_expression(walker, node->children[0]);
-    struct value b = walk_expression(walker, node->children[1]);
+    struct value a = walker_expression(walker, node->children[0]);
+    struct value b = walker_expression(walker, node->children[1]);
 
     return node->op == OP_COMMA
                ? b
@@ -251,7 +252,7 @@ static struct value walk_name(struct walker *walker, const struct source_node *n
     struct binding *binding = walker_lookup(walker, symbol);
 
     if (symbol->type->kind == TYPE_ARRAY) {
-        return walk_place(walker, name);
+        return walker_place(walker, name);
     }
     if (symbol->type->is_volatile || symbols_have(walker->exposed, symbol)) {
         return (struct value){0};
@@ -282,7 +283,7 @@ static struct value walk_name(struct walker *walker, const struct source_node *n
 static struct value walk_any(struct walker *walker, const struct source_node *node)
 {
     if (node->kind == NODE_INDEX || node->kind == NODE_MEMBER || node->op == OP_DEREFERENCE) {
-        return walker_load(walker, node, walk_place(walker, node));
+        return walker_load(walker, node, walker_place(walker, node));
     }
     switch (node->kind) {
     case NODE_NAME:
@@ -298,22 +299,22 @@ static struct value walk_any(struct walker *walker, const struct source_node *no
     case NODE_CAST:
         return convert(walker, node);
     case NODE_CALL:
-        return walk_call(walker, node);
+        return walker_call(walker, node);
     case NODE_SIZEOF:
         return (struct value){0};
     default:
         for (size_t i = 0; i < node->child_count; i++) {
-            walk_statement(walker, node->children[i]);
+            walker_statement(walker, node->children[i]);
         }
         return (struct value){0};
     }
 }
 
-struct value walk_expression(struct walker *walker, const struct source_node *node)
+struct value walker_expression(struct walker *walker, const struct source_node *node)
 {
     if (node->is_constant) {
         return number(node->type->kind == TYPE_INTEGER
-                          ? formula_constant(walker->algebra, node->integer)
+                          ? formula_number(walker->algebra, node->integer)
                           : NULL);
     }
 
@@ -321,6 +322,6 @@ struct value walk_expression(struct walker *walker, const struct source_node *no
 
     /* A pointer always ends in the subscript that its own arithmetic changes. */
     return node->type && node->type->kind == TYPE_POINTER
-               ? walker_advance(walker, value, node, formula_constant(walker->algebra, 0))
+               ? walker_advance(walker, value, node, formula_number(walker->algebra, 0))
                : value;
 }

@@ -113,9 +113,9 @@ struct atom *atom_create(struct algebra *algebra, enum atom_kind kind, unsigned 
     return atom;
 }
 
-const struct formula *formula_operation(struct algebra *algebra, enum atom_kind kind,
-                                        const struct formula *a, const struct formula *b,
-                                        const struct formula *c)
+const struct formula *formula_intern(struct algebra *algebra, enum atom_kind kind,
+                                     const struct formula *a, const struct formula *b,
+                                     const struct formula *c)
 {
     const struct formula *operands[] = {a, b, c};
 
@@ -150,7 +150,7 @@ const struct formula *formula_term(struct algebra *algebra, struct term term)
     return finish(algebra, &sum);
 }
 
-const struct formula *formula_constant(struct algebra *algebra, int64_t value)
+const struct formula *formula_number(struct algebra *algebra, int64_t value)
 {
     return formula_term(algebra, (struct term){.coefficient = value});
 }
@@ -235,14 +235,14 @@ bool formula_equal(const struct formula *a, const struct formula *b)
            memcmp(a->terms, b->terms, a->term_count * sizeof *a->terms) == 0;
 }
 
-bool formula_is_constant(const struct formula *formula)
+bool formula_is_number(const struct formula *formula)
 {
     return formula && formula->term_count == 0;
 }
 
 bool formula_is(const struct formula *formula, int64_t value)
 {
-    return formula_is_constant(formula) && formula->constant == value;
+    return formula_is_number(formula) && formula->constant == value;
 }
 
 bool formula_has(const struct formula *formula, enum atom_kind kind)
@@ -305,7 +305,7 @@ void formula_split(struct algebra *algebra, const struct formula *formula,
     }
     *high = finish(algebra, &rows);
     *low = formula_add(algebra, formula, -1, formula_multiply(algebra, *high, stride));
-    if (*low && formula_is_constant(stride) && stride->constant > 0) {
+    if (*low && formula_is_number(stride) && stride->constant > 0) {
         int64_t more = rows_in(algebra, *low, stride->constant);
 
         *high = formula_scale(algebra, 1, *high, more);
@@ -316,10 +316,10 @@ void formula_split(struct algebra *algebra, const struct formula *formula,
 const struct formula *formula_map(struct algebra *algebra, const struct formula *formula,
                                   atom_mapper *mapper, void *context)
 {
-    const struct formula *result = formula ? formula_constant(algebra, formula->constant) : NULL;
+    const struct formula *result = formula ? formula_number(algebra, formula->constant) : NULL;
 
     for (size_t i = 0; result && i < formula->term_count; i++) {
-        const struct formula *product = formula_constant(algebra, 1);
+        const struct formula *product = formula_number(algebra, 1);
 
         for (int j = 0; j < MOST_FACTORS && formula->terms[i].factors[j]; j++) {
             const struct atom *atom = formula->terms[i].factors[j];

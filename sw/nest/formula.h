@@ -66,11 +66,11 @@ struct algebra {
 /* Of one of the first four kinds. */
 struct atom *atom_create(struct algebra *algebra, enum atom_kind kind, unsigned depth);
 /* Of another kind, as it is. */
-const struct formula *formula_operation(struct algebra *algebra, enum atom_kind kind,
-                                        const struct formula *a, const struct formula *b,
-                                        const struct formula *c);
+const struct formula *formula_intern(struct algebra *algebra, enum atom_kind kind,
+                                     const struct formula *a, const struct formula *b,
+                                     const struct formula *c);
 
-const struct formula *formula_constant(struct algebra *algebra, int64_t value);
+const struct formula *formula_number(struct algebra *algebra, int64_t value);
 const struct formula *formula_atom(struct algebra *algebra, const struct atom *atom);
 const struct formula *formula_term(struct algebra *algebra, struct term term);
 
@@ -84,7 +84,7 @@ const struct formula *formula_multiply(struct algebra *algebra, const struct for
                                        const struct formula *b);
 
 bool formula_equal(const struct formula *a, const struct formula *b);
-bool formula_is_constant(const struct formula *formula);
+bool formula_is_number(const struct formula *formula);
 bool formula_is(const struct formula *formula, int64_t value);
 bool formula_has(const struct formula *formula, enum atom_kind kind);
 

@@ -54,7 +54,7 @@ static const struct formula *walk_condition(const struct survey *survey)
     }
     walker->in_condition = true;
 
-    struct value value = walk_expression(walker, survey->condition);
+    struct value value = walker_expression(walker, survey->condition);
 
     walker->in_condition = false;
     return formula_truth(walker->algebra, value.number);
@@ -65,7 +65,7 @@ static const struct formula *walk_iteration(const struct survey *survey)
 {
     struct walker *walker = survey->walker;
     const struct source_node *node = survey->loop->node;
-    struct nest_guard always = {formula_constant(walker->algebra, 1), false};
+    struct nest_guard always = {formula_number(walker->algebra, 1), false};
     const struct formula *condition = NULL;
     size_t jump_count = walker->jump_count;
 
@@ -73,13 +73,13 @@ static const struct formula *walk_iteration(const struct survey *survey)
     if (node->kind != NODE_DO) {
         condition = walk_condition(survey);
     }
-    walk_statement(walker, source_body(node));
+    walker_statement(walker, source_body(node));
     if (walker->jump_count != jump_count) {
         walker_forget(walker, walker_assigned(walker, source_body(node)));
     }
     walker->jump_count = jump_count;
     walker->state.guard = always;
-    walk_statement(walker, survey->step);
+    walker_statement(walker, survey->step);
     return node->kind == NODE_DO ? walk_condition(survey) : condition;
 }
 
@@ -155,7 +155,7 @@ static const struct formula *solve(struct algebra *algebra, const struct formula
     const struct atom *test = formula_as_atom(condition);
 
     if (condition && condition->depth < counter->depth) {
-        return formula_is(condition, 0) ? formula_constant(algebra, -1) : NULL;
+        return formula_is(condition, 0) ? formula_number(algebra, -1) : NULL;
     }
     if (!test) {
         return NULL;
@@ -167,7 +167,7 @@ static const struct formula *solve(struct algebra *algebra, const struct formula
         if (is_first_fixed || sides[1]->depth < counter->depth) {
             return formula_apply(algebra, ATOM_SELECT, sides[!is_first_fixed],
                                  solve(algebra, sides[is_first_fixed], counter),
-                                 formula_constant(algebra, -1));
+                                 formula_number(algebra, -1));
         }
         return formula_extreme(algebra, false, solve(algebra, sides[0], counter),
                                solve(algebra, sides[1], counter));
@@ -175,7 +175,7 @@ static const struct formula *solve(struct algebra *algebra, const struct formula
 
     const struct formula *slope = formula_coefficient(algebra, test->operands[0], counter);
 
-    if (!formula_is_constant(slope) || slope->constant == 0) {
+    if (!formula_is_number(slope) || slope->constant == 0) {
         return NULL;
     }
 
@@ -222,9 +222,9 @@ static void survey_loop(struct survey *survey, struct atom *counter)
         solve(algebra, formula_map(algebra, condition, resolve, survey), counter);
 
     if (node->kind == NODE_DO) {
-        last = formula_is(condition, 0) ? formula_constant(algebra, -1) : last;
+        last = formula_is(condition, 0) ? formula_number(algebra, -1) : last;
         last = formula_extreme(algebra, true, formula_scale(algebra, 1, last, 1),
-                               formula_constant(algebra, 0));
+                               formula_number(algebra, 0));
     }
     counter->operands[0] = survey->loop->last = formula_has(last, ATOM_OFFSET) ? NULL : last;
 }
@@ -248,7 +248,7 @@ static void leave(const struct survey *survey)
     const struct nest_loop *loop = survey->loop;
     const struct formula *trips =
         formula_extreme(walker->algebra, true, formula_scale(walker->algebra, 1, loop->last, 1),
-                        formula_constant(walker->algebra, 0));
+                        formula_number(walker->algebra, 0));
 
     bind_all(survey, loop->may_end_early ? NULL : trips);
     if (loop->node->kind != NODE_DO) {
@@ -261,7 +261,7 @@ static void leave(const struct survey *survey)
     }
 }
 
-void walk_loop(struct walker *walker, const struct source_node *node)
+void walker_loop(struct walker *walker, const struct source_node *node)
 {
     bool is_for = node->kind == NODE_FOR;
     struct nest *nest = walker->nest;
@@ -278,7 +278,7 @@ void walk_loop(struct walker *walker, const struct source_node *node)
                                  NEST_MOST_LOOPS_DEEP));
         return;
     }
-    walk_statement(walker, is_for ? node->children[FOR_START] : NULL);
+    walker_statement(walker, is_for ? node->children[FOR_START] : NULL);
 
     struct state before = walker->state;
     struct atom *counter = atom_create(walker->algebra, ATOM_COUNTER, parent->depth + 1);

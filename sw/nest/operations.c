@@ -7,7 +7,7 @@
 static const struct formula *whole_part(struct algebra *algebra, const struct formula *a,
                                         int64_t divisor)
 {
-    const struct formula *whole = formula_constant(algebra, floor_divide(a->constant, divisor));
+    const struct formula *whole = formula_number(algebra, floor_divide(a->constant, divisor));
 
     for (size_t i = 0; i < a->term_count; i++) {
         struct term term = a->terms[i];
@@ -32,7 +32,7 @@ static const struct formula *divide(struct algebra *algebra, enum atom_kind kind
     if (interval_contains((struct interval){0, divisor - 1}, formula_range(algebra, rest))) {
         return kind == ATOM_FLOOR ? whole : rest;
     }
-    rest = formula_operation(algebra, kind, rest, formula_constant(algebra, divisor), NULL);
+    rest = formula_intern(algebra, kind, rest, formula_number(algebra, divisor), NULL);
     return formula_add(algebra, rest, kind == ATOM_FLOOR, whole);
 }
 
@@ -56,7 +56,7 @@ const struct formula *formula_extreme(struct algebra *algebra, bool is_max, cons
     if (range.low >= 0 || range.high <= 0) {
         return (range.low >= 0) == is_max ? a : b;
     }
-    return formula_operation(algebra, is_max ? ATOM_MAX : ATOM_MIN, a, b, NULL);
+    return formula_intern(algebra, is_max ? ATOM_MAX : ATOM_MIN, a, b, NULL);
 }
 
 /* Takes a minimum or a quotient out of `a >= 0`, or returns NULL. */
@@ -84,8 +84,8 @@ static const struct formula *unfold(struct algebra *algebra, const struct formul
 
 const struct formula *formula_at_least_zero(struct algebra *algebra, const struct formula *a)
 {
-    if (formula_is_constant(a) || !a) {
-        return a ? formula_constant(algebra, a->constant >= 0) : NULL;
+    if (formula_is_number(a) || !a) {
+        return a ? formula_number(algebra, a->constant >= 0) : NULL;
     }
     for (size_t i = 0; i < a->term_count; i++) {
         const struct formula *unfolded =
@@ -95,7 +95,7 @@ const struct formula *formula_at_least_zero(struct algebra *algebra, const struc
             return unfolded;
         }
     }
-    return formula_operation(algebra, ATOM_AT_LEAST_ZERO, a, NULL, NULL);
+    return formula_intern(algebra, ATOM_AT_LEAST_ZERO, a, NULL, NULL);
 }
 
 static bool is_condition(const struct formula *formula)
@@ -107,13 +107,13 @@ static bool is_condition(const struct formula *formula)
 
 const struct formula *formula_truth(struct algebra *algebra, const struct formula *a)
 {
-    if (formula_is_constant(a) || !a) {
-        return a ? formula_constant(algebra, a->constant != 0) : NULL;
+    if (formula_is_number(a) || !a) {
+        return a ? formula_number(algebra, a->constant != 0) : NULL;
     }
     if (is_condition(a) || is_condition(formula_scale(algebra, -1, a, 1))) {
         return a;
     }
-    return formula_operation(algebra, ATOM_NOT_ZERO, a, NULL, NULL);
+    return formula_intern(algebra, ATOM_NOT_ZERO, a, NULL, NULL);
 }
 
 const struct formula *formula_not(struct algebra *algebra, const struct formula *condition)
@@ -135,7 +135,7 @@ const struct formula *formula_and(struct algebra *algebra, const struct formula 
     if (formula_is(b, 0) || formula_is(a, 1)) {
         return b;
     }
-    return a && b ? formula_operation(algebra, ATOM_AND, a, b, NULL) : NULL;
+    return a && b ? formula_intern(algebra, ATOM_AND, a, b, NULL) : NULL;
 }
 
 const struct formula *formula_or(struct algebra *algebra, const struct formula *a,
@@ -150,7 +150,7 @@ static const struct formula *choose(struct algebra *algebra, const struct formul
 {
     const struct atom *test = formula_as_atom(condition);
 
-    if (formula_is_constant(condition) || formula_equal(a, b)) {
+    if (formula_is_number(condition) || formula_equal(a, b)) {
         return formula_is(condition, 0) ? b : a;
     }
     if (!condition || !a || !b) {
@@ -164,17 +164,17 @@ static const struct formula *choose(struct algebra *algebra, const struct formul
             return formula_extreme(algebra, sign > 0, a, b);
         }
     }
-    return formula_operation(algebra, ATOM_SELECT, condition, a, b);
+    return formula_intern(algebra, ATOM_SELECT, condition, a, b);
 }
 
 static const struct formula *as_unsigned(struct algebra *algebra, const struct formula *a)
 {
     struct interval range = formula_range(algebra, a);
 
-    if (formula_is_constant(a)) {
-        return formula_constant(algebra, a->constant & (WORD_VALUES - 1));
+    if (formula_is_number(a)) {
+        return formula_number(algebra, a->constant & (WORD_VALUES - 1));
     }
-    return !a || range.low >= 0 ? a : formula_operation(algebra, ATOM_UNSIGNED, a, NULL, NULL);
+    return !a || range.low >= 0 ? a : formula_intern(algebra, ATOM_UNSIGNED, a, NULL, NULL);
 }
 
 const struct formula *formula_apply(struct algebra *algebra, enum atom_kind kind,
@@ -184,8 +184,8 @@ const struct formula *formula_apply(struct algebra *algebra, enum atom_kind kind
     switch (kind) {
     case ATOM_FLOOR:
     case ATOM_MODULO:
-        return formula_is_constant(b) && b->constant > 0 ? divide(algebra, kind, a, b->constant)
-                                                         : NULL;
+        return formula_is_number(b) && b->constant > 0 ? divide(algebra, kind, a, b->constant)
+                                                       : NULL;
     case ATOM_MIN:
     case ATOM_MAX:
         return formula_extreme(algebra, kind == ATOM_MAX, a, b);

@@ -36,11 +36,11 @@ static const struct formula *parameter(struct walker *walker, const struct sourc
 
         if (strcmp(size->name, text) == 0) {
             size->is_used = true;
-            return formula_constant(walker->algebra, size->value);
+            return formula_number(walker->algebra, size->value);
         }
     }
     if (range.low == range.high) {
-        return formula_constant(walker->algebra, range.low);
+        return formula_number(walker->algebra, range.low);
     }
     for (size_t i = 0; i < walker->parameter_count; i++) {
         if (strcmp(walker->parameters[i]->text, text) == 0) {
@@ -62,7 +62,7 @@ struct value walker_variable(struct walker *walker, const struct source_node *na
 {
     if (name->type->kind == TYPE_POINTER) {
         return walker_advance(walker, (struct value){.base = walker_base(walker, name, false)},
-                              name, formula_constant(walker->algebra, 0));
+                              name, formula_number(walker->algebra, 0));
     }
     if (name->type->kind != TYPE_INTEGER) {
         return unknown;
@@ -81,7 +81,7 @@ static const struct formula *size_from_lengths(struct walker *walker,
                                                const struct source_type *type, size_t *position)
 {
     if (type->kind != TYPE_ARRAY) {
-        return type->size_bytes < 0 ? NULL : formula_constant(walker->algebra, type->size_bytes);
+        return type->size_bytes < 0 ? NULL : formula_number(walker->algebra, type->size_bytes);
     }
 
     const struct formula *element = size_from_lengths(walker, variable, type->target, position);
@@ -90,7 +90,7 @@ static const struct formula *size_from_lengths(struct walker *walker,
         return NULL;
     }
     return formula_multiply(walker->algebra, element,
-                            walk_expression(walker, variable->children[*position]).number);
+                            walker_expression(walker, variable->children[*position]).number);
 }
 
 /* Of what an expression points to. */
@@ -101,7 +101,7 @@ static const struct formula *target_size(struct walker *walker, const struct sou
     size_t position = 0;
 
     if (target->size_bytes >= 0 || target->kind != TYPE_ARRAY) {
-        return formula_constant(walker->algebra, target->size_bytes < 0 ? 1 : target->size_bytes);
+        return formula_number(walker->algebra, target->size_bytes < 0 ? 1 : target->size_bytes);
     }
     for (; pointer->kind == NODE_INDEX || pointer->op == OP_DEREFERENCE;
          pointer = pointer->children[0]) {
@@ -171,24 +171,24 @@ bool value_is_in_row(const struct value *a, const struct value *b)
     return same;
 }
 
-struct value walk_place(struct walker *walker, const struct source_node *lvalue)
+struct value walker_place(struct walker *walker, const struct source_node *lvalue)
 {
-    const struct formula *index = formula_constant(walker->algebra, 0);
+    const struct formula *index = formula_number(walker->algebra, 0);
 
     if (lvalue->kind == NODE_NAME) {
         return (struct value){.base = walker_base(walker, lvalue, true)};
     }
     if (lvalue->kind != NODE_INDEX && lvalue->kind != NODE_MEMBER && lvalue->op != OP_DEREFERENCE) {
-        walk_expression(walker, lvalue);
+        walker_expression(walker, lvalue);
         return unknown;
     }
 
     const struct source_node *whole = lvalue->children[0];
     bool is_direct = lvalue->kind == NODE_MEMBER && !lvalue->is_arrow;
-    struct value place = is_direct ? walk_place(walker, whole) : walk_expression(walker, whole);
+    struct value place = is_direct ? walker_place(walker, whole) : walker_expression(walker, whole);
 
     if (lvalue->kind == NODE_INDEX) {
-        index = walk_expression(walker, lvalue->children[1]).number;
+        index = walker_expression(walker, lvalue->children[1]).number;
     }
     if (!is_direct) {
         place = whole->type->target ? walker_advance(walker, place, whole, index) : unknown;

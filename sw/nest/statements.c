@@ -8,7 +8,7 @@ enum {
 
 static void stop(struct walker *walker)
 {
-    walker->state.guard.condition = formula_constant(walker->algebra, 0);
+    walker->state.guard.condition = formula_number(walker->algebra, 0);
     walker->jump_count++;
 }
 
@@ -23,7 +23,7 @@ static void walk_variable(struct walker *walker, const struct source_node *node)
     struct value value = {0};
 
     if (node->children[0]) {
-        value = walk_expression(walker, node->children[0]);
+        value = walker_expression(walker, node->children[0]);
     }
     walker_bind(walker, symbol, value);
     if (symbol->type->kind != TYPE_INTEGER && symbol->type->kind != TYPE_POINTER) {
@@ -37,7 +37,7 @@ static void walk_if(struct walker *walker, const struct source_node *node)
 
     for (int arm = 1; arm <= 2; arm++) {
         if (walker_enter(walker, &branch, arm == 1)) {
-            walk_statement(walker, node->children[arm]);
+            walker_statement(walker, node->children[arm]);
         }
     }
     walker_join(walker, &branch);
@@ -46,7 +46,7 @@ static void walk_if(struct walker *walker, const struct source_node *node)
 /* Takes every case as possible. */
 static void walk_switch(struct walker *walker, const struct source_node *node)
 {
-    walk_expression(walker, node->children[0]);
+    walker_expression(walker, node->children[0]);
 
     const struct source_node *body = source_body(node);
     struct symbols assigned = walker_assigned(walker, body);
@@ -57,7 +57,7 @@ static void walk_switch(struct walker *walker, const struct source_node *node)
         const struct source_node *part = body->kind == NODE_BLOCK ? body->children[i] : body;
 
         walker->state.guard = (struct nest_guard){guard.condition, true};
-        walk_statement(walker, part);
+        walker_statement(walker, part);
     }
     walker_forget(walker, assigned);
     guard.is_uncertain |= walker->jump_count != jump_count;
@@ -70,7 +70,7 @@ static void walk_return(struct walker *walker, const struct source_node *node)
     struct value value = {0};
 
     if (node->children[0]) {
-        value = walk_expression(walker, node->children[0]);
+        value = walker_expression(walker, node->children[0]);
     }
     if (walker->loop != frame->loop) {
         value = (struct value){0};
@@ -92,10 +92,10 @@ static void walk_target(struct walker *walker, const struct source_node *node)
         node->kind == NODE_LABEL ? walker->root : source_enclosing(node, NODE_SWITCH);
 
     walker_forget(walker, walker_assigned(walker, scope));
-    walk_statement(walker, node->children[node->child_count - 1]);
+    walker_statement(walker, node->children[node->child_count - 1]);
 }
 
-void walk_statement(struct walker *walker, const struct source_node *node)
+void walker_statement(struct walker *walker, const struct source_node *node)
 {
     if (!node || walker->error->message[0] || formula_is(walker->state.guard.condition, 0)) {
         return;
@@ -109,7 +109,7 @@ void walk_statement(struct walker *walker, const struct source_node *node)
     case NODE_EXPRESSION:
     case NODE_EMPTY:
         for (size_t i = 0; i < node->child_count; i++) {
-            walk_statement(walker, node->children[i]);
+            walker_statement(walker, node->children[i]);
         }
         break;
     case NODE_VARIABLE:
@@ -121,7 +121,7 @@ void walk_statement(struct walker *walker, const struct source_node *node)
     case NODE_FOR:
     case NODE_WHILE:
     case NODE_DO:
-        walk_loop(walker, node);
+        walker_loop(walker, node);
         break;
     case NODE_SWITCH:
         walk_switch(walker, node);
@@ -147,7 +147,7 @@ void walk_statement(struct walker *walker, const struct source_node *node)
         walker_forget(walker, walker_assigned(walker, node));
         break;
     default:
-        walk_expression(walker, node);
+        walker_expression(walker, node);
     }
 }
 
@@ -179,7 +179,7 @@ static struct value follow(struct walker *walker, const struct source_node *func
         walker_bind(walker, function->children[i]->symbol, arguments[i]);
     }
     walker->frame = &frame;
-    walk_statement(walker, source_body(function));
+    walker_statement(walker, source_body(function));
     walker->frame = caller;
     if (frame.return_count + !formula_is(walker->state.guard.condition, 0) > 1) {
         walker_forget(walker, walker_assigned(walker, function));
@@ -189,13 +189,13 @@ static struct value follow(struct walker *walker, const struct source_node *func
     return frame.result;
 }
 
-struct value walk_call(struct walker *walker, const struct source_node *call)
+struct value walker_call(struct walker *walker, const struct source_node *call)
 {
     struct value *values = ARENA_NEW(walker->arena, struct value, call->child_count);
     bool passes_array = false;
 
     for (size_t i = call->symbol != NULL; i < call->child_count; i++) {
-        values[i] = walk_expression(walker, call->children[i]);
+        values[i] = walker_expression(walker, call->children[i]);
         passes_array |= values[i].base != NULL;
     }
     if (can_enter(walker, call)) {

@@ -123,7 +123,7 @@ const struct formula *walker_condition(struct walker *walker, struct value value
 
 struct branch walker_branch(struct walker *walker, const struct source_node *condition)
 {
-    struct value value = walk_expression(walker, condition);
+    struct value value = walker_expression(walker, condition);
 
     return (struct branch){.before = walker->state,
                            .condition = walker_condition(walker, value),
@@ -149,7 +149,7 @@ bool walker_enter(struct walker *walker, struct branch *branch, bool outcome)
 struct value walker_select(struct walker *walker, const struct formula *condition, struct value a,
                            struct value b)
 {
-    if (formula_is_constant(condition)) {
+    if (formula_is_number(condition)) {
         return condition->constant ? a : b;
     }
     if (value_is_in_row(&a, &b)) {
@@ -237,15 +237,15 @@ struct nest *nest_build(struct arena *arena, const struct source_node *root,
     error->message[0] = '\0';
     nest->algebra.arena = arena;
     whole->node = root;
-    whole->last = formula_constant(walker.algebra, 0);
-    whole->guard.condition = formula_constant(walker.algebra, 1);
+    whole->last = formula_number(walker.algebra, 0);
+    whole->guard.condition = formula_number(walker.algebra, 1);
     ARENA_APPEND(arena, nest->loops, nest->loop_count, whole);
 
     walker.state.guard = whole->guard;
     walker.assigned = walker_assigned(&walker, code);
     collect(&walker, code, USE_ADDRESS, &walker.exposed);
     bind_inputs(&walker, code);
-    walk_statement(&walker, code);
+    walker_statement(&walker, code);
     whole->end = nest->reference_count;
     return error->message[0] ? NULL : nest;
 }

@@ -93,17 +93,17 @@ struct value walker_select(struct walker *walker, const struct formula *conditio
 const struct formula *walker_condition(struct walker *walker, struct value value);
 
 /* statements.c */
-void walk_statement(struct walker *walker, const struct source_node *node);
-struct value walk_call(struct walker *walker, const struct source_node *call);
+void walker_statement(struct walker *walker, const struct source_node *node);
+struct value walker_call(struct walker *walker, const struct source_node *call);
 
 /* loops.c */
-void walk_loop(struct walker *walker, const struct source_node *node);
+void walker_loop(struct walker *walker, const struct source_node *node);
 
 /* expressions.c */
-struct value walk_expression(struct walker *walker, const struct source_node *node);
+struct value walker_expression(struct walker *walker, const struct source_node *node);
 
 /* places.c */
-struct value walk_place(struct walker *walker, const struct source_node *lvalue);
+struct value walker_place(struct walker *walker, const struct source_node *lvalue);
 struct value walker_load(struct walker *walker, const struct source_node *lvalue,
                          struct value place);
 void walker_record(struct walker *walker, const struct source_node *lvalue, struct value place,
