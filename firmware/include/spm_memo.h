@@ -48,7 +48,7 @@ enum {
     SPM_MEMO_CHANGE = 4,            /* the rest of the version counts the changes */
     SPM_MEMO_EDGE_BYTES = 256,      /* the largest sub-page whose neighbours can be told apart */
     SPM_MEMO_MOST_BYTES = 64 << 20, /* in a range */
-    SPM_MEMO_CHECK_WORDS = 5,       /* a struct spm_memo_check, which ends a tracked entry */
+    SPM_MEMO_CHECK_WORDS = 6,       /* a struct spm_memo_check, which ends a tracked entry */
     SPM_MEMO_SPAN_WORDS = 12 + 2 * SPM_MEMO_EDGE_BYTES / 4
 };
 
@@ -89,10 +89,11 @@ struct spm_memo {
 };
 
 /* The ranges' structures, if there are few enough, and when they were last known to be unchanged.
- * A structure is the address of its stamp. The last two are null unless there are several. */
+ * A structure is the address of its stamp. */
 struct __attribute__((__may_alias__)) spm_memo_check {
     const volatile spm_word *stamps[3];
     spm_word since, epoch;
+    spm_word sole_epoch; /* 0 unless there is only one structure */
 };
 
 /* The bytes [begin, end). It is empty unless begin < end. */
@@ -233,13 +234,15 @@ SPM_MEMO_INLINE struct spm_memo_check *spm_memo_check_of(const struct spm_memo *
 SPM_MEMO_INLINE int spm_memo_stamps_hold(const struct spm_memo_check *check)
 {
     extern volatile spm_word spm_track_epoch;
-    const volatile spm_word *second = check->stamps[1];
     spm_word since = check->since;
-    if (*check->stamps[0] > since || (second && (*second > since || *check->stamps[2] > since))) {
+    if (*check->stamps[0] > since) {
         return 0;
     }
-    SPM_MEMO_BARRIER();
-    return check->epoch == spm_track_epoch;
+    if (__builtin_expect(check->sole_epoch == spm_track_epoch, 1)) {
+        return 1;
+    }
+    return *check->stamps[1] <= since && *check->stamps[2] <= since &&
+           check->epoch == spm_track_epoch;
 }
 
 /* Whether the value is known. If not, `value` holds nothing of use.

@@ -166,9 +166,10 @@ static void arm(const struct spm_memo *memo, spm_word *entry)
     }
     if (count) {
         check->stamps[2] = stamps[count - 1];
+        check->stamps[1] = stamps[count > 1];
         spm_barrier();
-        check->stamps[1] = count > 1 ? stamps[1] : NULL;
         check->stamps[0] = stamps[0];
+        check->sole_epoch = count == 1 ? epoch : 0;
         check->since = now;
         check->epoch = epoch;
     }

@@ -67,6 +67,8 @@ int main(int argc, char **argv)
     RUN_TESTp(passes, "dma", "--config cache --set dma.queue=0 --engine model", "");
     RUN_TESTp(passes, "markov", "--config cache --engine lockstep", "");
     RUN_TESTp(passes, "markov", "--config a1 --engine lockstep", "");
+    RUN_TESTp(passes, "memo", "--engine lockstep", "");
+    RUN_TESTp(passes, "memo", "--config cache --engine model", "no-hardware");
     RUN_TEST(tiles_prefetch_where_the_table_does_not_follow);
     RUN_TEST(a_markov_loop_costs_nothing_per_iteration_under_cache);
     GREATEST_MAIN_END();

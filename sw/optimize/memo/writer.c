@@ -1,5 +1,6 @@
 #include "sw/optimize/memo/writer.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -190,10 +191,23 @@ void write_markers(struct code *code, const struct region *region)
     free(site);
 }
 
+/* A copy lies on other lines. */
+static bool may_be_line_number(const struct source_node *node)
+{
+    const struct source_range *range = &node->range;
+
+    return node->kind == NODE_LITERAL && node->type->kind == TYPE_INTEGER &&
+           node->type->is_signed && node->type->size_bytes == 4 && node->integer >= range->line &&
+           node->integer <= range->end_line && !isdigit((unsigned char)range->file->text[range->begin]);
+}
+
 static char *replacement(const struct source_node *node, void *context)
 {
     const char *text = ((const struct writer *)context)->texts[node->index];
 
+    if (!text && may_be_line_number(node)) {
+        return string_format("%d", (int)node->integer);
+    }
     return text ? string_format("%s", text) : NULL;
 }
 
@@ -220,31 +234,10 @@ static const char *write_below(struct writer *writer, const struct source_node *
     return text;
 }
 
-/* Whether a macro in it gives the number of its own line. */
-static bool may_know_its_line(const struct writer *writer, const struct source_node *root)
-{
-    for (const struct source_node *node = root; node;
-         node = writer->texts[node->index] ? source_skip(node, root) : source_next(node, root)) {
-        if (node->kind == NODE_LITERAL && !writer->texts[node->index] &&
-            node->integer >= node->range.line && node->integer <= node->range.end_line &&
-            !strchr("0123456789", node->range.file->text[node->range.begin])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static const char *write_from(struct writer *writer, const struct source_node *node,
                               const struct choice *choice)
 {
-    if (choice) {
-        return write_expression(writer, choice);
-    }
-    if (may_know_its_line(writer, node)) {
-        return arena_format(writer->arena, "\n#line %u\n%s", node->range.line,
-                            write_below(writer, node));
-    }
-    return write_below(writer, node);
+    return choice ? write_expression(writer, choice) : write_below(writer, node);
 }
 
 const char *write_node(struct writer *writer, const struct source_node *node)
