@@ -7,7 +7,40 @@ static bool is_word(const struct source_node *node)
     return node->type->kind == TYPE_INTEGER && node->type->size_bytes == 4;
 }
 
-/* Whether it has one value throughout the loop, reads no memory, and is safe to evaluate early. */
+static bool always_follows(const struct source_node *node, const struct source_symbol *pointer)
+{
+    if (node->is_arrow && node->children[0]->kind == NODE_NAME) {
+        return node->children[0]->symbol == pointer && source_use_of_whole(node) == USE_READ;
+    }
+    if (node->kind == NODE_CAST || node->kind == NODE_MEMBER || node->kind == NODE_BINARY) {
+        return always_follows(node->children[0], pointer) ||
+               (node->kind == NODE_BINARY && node->op < OP_AND &&
+                always_follows(node->children[1], pointer));
+    }
+    return false;
+}
+
+bool is_fixed_member(const struct source_node *loop, const struct source_node *lvalue)
+{
+    const struct source_node *member = lvalue;
+
+    if (lvalue->kind != NODE_MEMBER || lvalue->field->bit_width || lvalue->type->field_count ||
+        !type_is_storable(lvalue->type)) {
+        return false;
+    }
+    while (!member->is_arrow && member->children[0]->kind == NODE_MEMBER) {
+        member = member->children[0];
+    }
+
+    const struct source_node *base = member->children[0];
+    const struct source_node *test =
+        loop->kind == NODE_DO ? NULL : loop->children[loop->kind == NODE_FOR ? FOR_CONDITION : 0];
+
+    return base->kind == NODE_NAME && !source_assigns(loop, base->symbol) &&
+           (!member->is_arrow || (test && always_follows(test, base->symbol)));
+}
+
+/* Whether it has one value throughout the loop, and is safe to evaluate early. */
 static bool is_fixed(const struct source_node *loop, const struct source_node *node)
 {
     if (node->is_constant) {
@@ -29,8 +62,10 @@ static bool is_fixed(const struct source_node *loop, const struct source_node *n
         return node->type->kind == TYPE_ARRAY && is_fixed(loop, node->children[0]) &&
                is_fixed(loop, node->children[1]);
     case NODE_MEMBER:
-        return node->type->kind == TYPE_ARRAY &&
-               (node->is_arrow ? is_fixed(loop, node->children[0])
+        if (node->type->kind != TYPE_ARRAY) {
+            return is_fixed_member(loop, node);
+        }
+        return (node->is_arrow ? is_fixed(loop, node->children[0])
                                : node->children[0]->kind == NODE_NAME &&
                                      !symbol_is_private(node->children[0]->symbol) &&
                                      !source_assigns(loop, node->children[0]->symbol));

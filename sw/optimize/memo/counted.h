@@ -13,6 +13,9 @@ struct counted_loop {
     bool includes_limit;
 };
 
+/* Whether the lvalue is a scalar member that can be read once before the loop, and be an input. */
+bool is_fixed_member(const struct source_node *loop, const struct source_node *lvalue);
+
 /* The loop must have no obstacle among its effects. */
 struct counted_loop counted_loop_of(const struct source_node *loop);
 

@@ -25,6 +25,16 @@ bool type_has_volatile(const struct source_type *type)
     return found;
 }
 
+bool has_hidden_length(const struct source_node *node)
+{
+    bool found = node->kind == NODE_SIZEOF && !node->is_constant;
+
+    for (const struct source_type *type = node->type; type && type->target; type = type->target) {
+        found |= type->target->kind == TYPE_ARRAY && type->target->length < 0;
+    }
+    return found;
+}
+
 static bool has_const_member(const struct source_type *type)
 {
     bool found = type->kind == TYPE_ARRAY && has_const_member(type->target);
@@ -50,17 +60,6 @@ bool type_is_storable(const struct source_type *type)
 bool symbol_is_private(const struct source_symbol *symbol)
 {
     return symbol->storage == STORAGE_AUTOMATIC && !symbol->is_address_taken && !symbol->attributes;
-}
-
-/* A section may be memory that is programmed, and an alias has another name. */
-static bool never_changes(const struct source_symbol *symbol)
-{
-    if (symbol->storage == STORAGE_AUTOMATIC || source_has_attribute(symbol, "section") ||
-        source_has_attribute(symbol, "alias")) {
-        return false;
-    }
-    return symbol->type->is_const || (symbol->storage == STORAGE_STATIC && !symbol->is_assigned &&
-                                      !symbol->is_address_taken && !symbol->attributes);
 }
 
 static bool is_selection(const struct source_node *node)
@@ -126,6 +125,25 @@ static const struct source_node *find_definitions(const struct program *program,
         }
     }
     return found;
+}
+
+/* A section may be memory that is programmed, and an alias has another name. A file may declare
+ * const what another defines without. */
+static bool never_changes(const struct program *program, const struct source_symbol *symbol)
+{
+    size_t count;
+
+    if (symbol->storage == STORAGE_AUTOMATIC || source_has_attribute(symbol, "section") ||
+        source_has_attribute(symbol, "alias") || source_has_attribute(symbol, "weak")) {
+        return false;
+    }
+    if (symbol->type->is_const) {
+        const struct source_node *definition = find_definitions(program, symbol, &count);
+
+        return definition ? definition->symbol->type->is_const : symbol->is_system;
+    }
+    return symbol->storage == STORAGE_STATIC && !symbol->is_assigned && !symbol->is_address_taken &&
+           !symbol->attributes;
 }
 
 static bool ends_in_open_array(const struct source_type *type)
@@ -203,7 +221,7 @@ static void use_variable(struct walk *walk, const struct source_node *lvalue,
         (symbol->is_register && symbol->storage != STORAGE_AUTOMATIC) ||
         source_has_attribute(symbol, "alias")) {
         object_to(walk, "uses ", symbol->name);
-    } else if (never_changes(symbol) && !(use & USE_WRITE)) {
+    } else if (never_changes(walk->program, symbol) && !(use & USE_WRITE)) {
         return;
     } else if ((use & USE_ADDRESS) && (is_own || (by_value && !in_callee))) {
         object_to(walk, "takes the address of ", symbol->name);
@@ -316,6 +334,9 @@ static void visit_jump(struct walk *walk, const struct source_node *node)
 
 static void visit(struct walk *walk, const struct source_node *node)
 {
+    if (has_hidden_length(node)) {
+        object_to(walk, "uses the size of a variable-length array", "");
+    }
     switch (node->kind) {
     case NODE_ASM:
         object_to(walk, "has an asm statement", "");
@@ -328,7 +349,8 @@ static void visit(struct walk *walk, const struct source_node *node)
     case NODE_VARIABLE:
         if (node->symbol->storage == STORAGE_AUTOMATIC
                 ? node->symbol->attributes != NULL
-                : walk->root->kind != NODE_FUNCTION && !never_changes(node->symbol)) {
+                : walk->root->kind != NODE_FUNCTION &&
+                      !never_changes(walk->program, node->symbol)) {
             object_to(walk, "declares ", node->symbol->name);
         }
         break;

@@ -52,6 +52,9 @@ bool type_is_storable(const struct source_type *type);
 
 bool type_has_volatile(const struct source_type *type);
 
+/* Whether the expression depends on the length of a variable-length array, which no node names. */
+bool has_hidden_length(const struct source_node *node);
+
 /* Whether nothing but its name leads to the variable. */
 bool symbol_is_private(const struct source_symbol *symbol);
 

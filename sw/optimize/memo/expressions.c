@@ -119,25 +119,6 @@ static bool holds_compound(const struct source_node *root)
     return false;
 }
 
-static void add_operand(const struct search *search, struct region *region,
-                        const struct source_node *node)
-{
-    struct region_operand operand = {node, region->operand_count, false, region->key_words};
-
-    if (!type_is_storable(node->type) || holds_compound(node)) {
-        region->effects.obstacle = "an operand cannot be kept";
-    }
-    for (size_t index = 0; index < region->operand_count && !operand.is_repeat; index++) {
-        if (source_equal(region->operands[index].node, node)) {
-            operand = region->operands[index];
-            operand.node = node;
-            operand.is_repeat = true;
-        }
-    }
-    region->key_words += operand.is_repeat ? 0 : words_of(node->type);
-    ARENA_APPEND(search->program->arena, region->operands, region->operand_count, operand);
-}
-
 static void add_tree(const struct search *search, struct region *region,
                      const struct source_node *node, bool is_shallow)
 {
@@ -150,7 +131,10 @@ static void add_tree(const struct search *search, struct region *region,
         const struct facts *facts = facts_of(search, child);
 
         if (!facts->is_fixed && (is_shallow || facts->weight == 0)) {
-            add_operand(search, region, child);
+            if (!type_is_storable(child->type) || holds_compound(child)) {
+                region->effects.obstacle = "an operand cannot be kept";
+            }
+            region_add_operand(search->program->arena, region, child);
         } else if (!child->is_constant) {
             add_tree(search, region, child, false);
         }

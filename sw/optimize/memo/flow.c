@@ -99,7 +99,7 @@ struct flow flow_of(const struct source_node *node, const struct source_symbol *
 static bool is_structured(const struct source_node *function)
 {
     SOURCE_FOR_EACH (node, function) {
-        if (node->kind == NODE_LABEL ||
+        if (node->kind == NODE_LABEL || (node->kind != NODE_NAME && has_hidden_length(node)) ||
             (node->kind == NODE_CALL && node->symbol && strstr(node->symbol->name, "setjmp"))) {
             return false;
         }

@@ -70,10 +70,31 @@ static void add_read(struct arena *arena, struct region *region, const struct me
     }
 }
 
+void region_add_operand(struct arena *arena, struct region *region, const struct source_node *node)
+{
+    struct region_operand operand = {node, region->operand_count, false, region->key_words};
+
+    for (size_t index = 0; index < region->operand_count && !operand.is_repeat; index++) {
+        if (source_equal(region->operands[index].node, node)) {
+            operand = region->operands[index];
+            operand.node = node;
+            operand.is_repeat = true;
+        }
+    }
+    region->key_words += operand.is_repeat ? 0 : words_of(node->type);
+    ARENA_APPEND(arena, region->operands, region->operand_count, operand);
+}
+
 static void find_ranges(struct arena *arena, struct region *region)
 {
     for (size_t index = 0; index < region->effects.read_count; index++) {
-        add_read(arena, region, &region->effects.reads[index]);
+        const struct memory_read *read = &region->effects.reads[index];
+
+        if (read->lvalue && is_fixed_member(region->node, read->lvalue)) {
+            region_add_operand(arena, region, read->lvalue);
+        } else {
+            add_read(arena, region, read);
+        }
     }
     region->effects.read_count = 0;
 }

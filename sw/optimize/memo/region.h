@@ -20,7 +20,8 @@ struct region_variable {
     enum reduction reduction; /* in a loop that is cut into parts */
 };
 
-/* A value that an expression is computed from. Equal ones share a number and a place in the key. */
+/* A value that an expression is computed from, or a member that a loop only reads. Equal ones share
+ * a number and a place in the key. */
 struct region_operand {
     const struct source_node *node;
     size_t number;
@@ -80,6 +81,8 @@ struct region loop_region(const struct program *program, const struct source_nod
  * come twice: keyed on what its arguments are computed from, and on their values. */
 void find_expression_regions(const struct program *program, const struct source_node *function,
                              struct region **regions, size_t *count);
+
+void region_add_operand(struct arena *arena, struct region *region, const struct source_node *node);
 
 /* Sorts the reads into ranges, and completes the key. */
 void region_finish(const struct program *program, struct region *region);

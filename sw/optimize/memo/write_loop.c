@@ -250,6 +250,11 @@ static void write_miss(struct loop_code *loop)
             code_line(code, "__typeof__(%s) %s __attribute__((__unused__));", name, name);
         }
     }
+    for (size_t index = 0; index < region->operand_count; index++) {
+        const struct region_operand *operand = &region->operands[index];
+
+        loop->writer->texts[operand->node->index] = operand_name(loop->writer, region, operand);
+    }
     write_element_ranges(loop);
     if (region->range_count) {
         code_line(code, "if (%sspm_memo_begin(&spm_memo_%zu, &spm_run, spm_key, spm_ranges)) {",
@@ -330,7 +335,7 @@ static void write_outputs(struct loop_code *loop)
 
 static void write_key(struct loop_code *loop, const struct choice *choice)
 {
-    write_storage(&loop->code, choice);
+    write_opening(loop->writer, &loop->code, choice);
     FOR_EACH_VARIABLE(variable, loop->region)
     {
         const char *name = variable->symbol->name;

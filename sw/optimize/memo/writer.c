@@ -89,7 +89,7 @@ static unsigned at_least_one(unsigned words)
     return words ? words : 1;
 }
 
-void write_storage(struct code *code, const struct choice *choice)
+static void write_storage(struct code *code, const struct choice *choice)
 {
     const struct region *region = choice->region;
 
@@ -198,7 +198,8 @@ static bool may_be_line_number(const struct source_node *node)
 
     return node->kind == NODE_LITERAL && node->type->kind == TYPE_INTEGER &&
            node->type->is_signed && node->type->size_bytes == 4 && node->integer >= range->line &&
-           node->integer <= range->end_line && !isdigit((unsigned char)range->file->text[range->begin]);
+           node->integer <= range->end_line &&
+           !isdigit((unsigned char)range->file->text[range->begin]);
 }
 
 static char *replacement(const struct source_node *node, void *context)
@@ -247,10 +248,32 @@ const char *write_node(struct writer *writer, const struct source_node *node)
     return text ? text : write_from(writer, node, writer->choices[node->index]);
 }
 
-static const char *operand_name(struct writer *writer, const struct region *region,
-                                const struct region_operand *operand)
+const char *operand_name(struct writer *writer, const struct region *region,
+                         const struct region_operand *operand)
 {
     return arena_format(writer->arena, "spm_%zu_%zu", region->number, operand->number);
+}
+
+void write_opening(struct writer *writer, struct code *code, const struct choice *choice)
+{
+    const struct region *region = choice->region;
+    const struct region_operand *end = region->operands + region->operand_count;
+
+    for (const struct region_operand *operand = region->operands; operand < end; operand++) {
+        if (!operand->is_repeat) {
+            code_line(code, "%s = (%s);",
+                      write_declaration(writer, operand->node->type,
+                                        operand_name(writer, region, operand)),
+                      write_node(writer, operand->node));
+        }
+    }
+    write_storage(code, choice);
+    for (const struct region_operand *operand = region->operands; operand < end; operand++) {
+        if (!operand->is_repeat) {
+            code_line(code, "SPM_MEMO_PUT(spm_key, %u, %s);", operand->key_at,
+                      operand_name(writer, region, operand));
+        }
+    }
 }
 
 /* The expression in terms of its operands' copies. */
@@ -317,26 +340,11 @@ static void write_checked(struct writer *writer, struct code *code, const struct
 static const char *write_expression(struct writer *writer, const struct choice *choice)
 {
     const struct region *region = choice->region;
-    const struct region_operand *end = region->operands + region->operand_count;
     struct code code = {0};
 
     code_line(&code, "(__extension__({");
-    for (const struct region_operand *operand = region->operands; operand < end; operand++) {
-        if (!operand->is_repeat) {
-            code_line(&code, "%s = (%s);",
-                      write_declaration(writer, operand->node->type,
-                                        operand_name(writer, region, operand)),
-                      write_node(writer, operand->node));
-        }
-    }
+    write_opening(writer, &code, choice);
     code_line(&code, "%s;", write_declaration(writer, region->node->type, "spm_result"));
-    write_storage(&code, choice);
-    for (const struct region_operand *operand = region->operands; operand < end; operand++) {
-        if (!operand->is_repeat) {
-            code_line(&code, "SPM_MEMO_PUT(spm_key, %u, %s);", operand->key_at,
-                      operand_name(writer, region, operand));
-        }
-    }
     write_key_ending(&code, region);
     if (choice->history) {
         write_checked(writer, &code, choice);

@@ -48,8 +48,11 @@ const char *code_finish(struct writer *writer, struct code *code);
 const char *write_declaration(struct writer *writer, const struct source_type *type,
                               const char *name);
 
-/* Defines the memo, `spm_key` and `spm_value`. */
-void write_storage(struct code *code, const struct choice *choice);
+/* Copies the operands, defines the memo, `spm_key` and `spm_value`, and starts the key. */
+void write_opening(struct writer *writer, struct code *code, const struct choice *choice);
+
+const char *operand_name(struct writer *writer, const struct region *region,
+                         const struct region_operand *operand);
 
 /* Fills in what follows the inputs in the key. */
 void write_key_ending(struct code *code, const struct region *region);

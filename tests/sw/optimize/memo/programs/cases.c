@@ -27,6 +27,8 @@ static struct link links[COUNT];
 static volatile int port;
 static unsigned state = 1, digest;
 
+extern const int other_scale;
+extern void other_set(int scale);
 extern int other_file(int x);
 extern int other_file_counts(int x);
 
@@ -133,6 +135,31 @@ static void sets_global(int n)
     show(last);
 }
 
+struct window {
+    int calls, count;
+    const int *data;
+} window = {0, 0, numbers};
+
+static void members(const struct window *given, const struct window *optional)
+{
+    int i, sum = 0;
+    for (i = 0; i < given->count; i++) /* applied: memoize the loop, in parts */
+        sum += given->data[i];
+    for (i = 0; i < window.count; i++) /* applied: memoize the loop, over */
+        sum += optional ? optional->data[i] : window.data[i / 2];
+    show(sum);
+}
+
+static void column(int width, int rows[][width])
+{
+    int i, sum = 0;
+    for (i = 0; i < 50; i++) /* declined: loop left alone: it uses the size of a variable-length */
+        sum += rows[i][0];
+    for (i = 0; i < 50; i++) /* applied */
+        sum += other_scale;
+    show(sum);
+}
+
 static int biased(int x)
 {
     return x + bias + other_file(x);
@@ -182,7 +209,8 @@ static void refused(int n, int *out)
         *out += i;
     for (i = 0; i < n; i++) /* declined: loop left alone: it calls rand */
         sum += rand() & 1;
-    for (i = 0; i < n; i++) /* declined: loop left alone: it calls other_file_counts, which writes */
+    for (i = 0; i < n;
+         i++) /* declined: loop left alone: it calls other_file_counts, which writes */
         sum += other_file_counts(i);
     for (i = 0; i < n; i++) /* declined: loop left alone: it computes nothing */
         ;
@@ -214,7 +242,6 @@ found:
 
 static void change(void)
 {
-    extern int other_scale;
     unsigned place = draw(COUNT), value = draw(100);
     switch (draw(8)) {
     case 0:
@@ -233,7 +260,7 @@ static void change(void)
         bias = value % 2;
         break;
     case 5:
-        other_scale = value % 2;
+        other_set(value % 2);
         break;
     default:
         port = last = value % 2;
@@ -257,6 +284,9 @@ int main(int argc, char **argv)
         not_reductions(n);
         show(search(links, 1 + draw(2)));
         sets_global(n);
+        window.calls++, window.count = n, window.data = numbers + (draw(9) == 0);
+        members(&window, draw(2) ? &window : NULL);
+        column(1 + draw(2), (void *)numbers);
         expressions(reals[draw(4)], n);
         local_array(draw(2), draw(2));
         links[COUNT - 7].next = links;

@@ -11,3 +11,8 @@ int other_file_counts(int x)
 {
     return x + calls++;
 }
+
+void other_set(int scale)
+{
+    other_scale = scale;
+}
