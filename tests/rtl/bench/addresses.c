@@ -42,7 +42,7 @@ static uint32_t near_recent(struct bench *bench, const struct addresses *address
 
 bool is_for_data(const struct bench *bench, uint32_t address)
 {
-    return region_of(&bench->geometry, address) != REGISTERS && !meets_lendable(bench, address, 1);
+    return region_of(&bench->geometry, address) != REGISTERS && !meets_reserved(bench, address, 1);
 }
 
 uint32_t memory_address(struct bench *bench, struct addresses *addresses)

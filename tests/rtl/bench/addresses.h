@@ -22,7 +22,7 @@ uint32_t memory_address(struct bench *bench, struct addresses *addresses);
 /* Seldom past the direct ways. */
 uint32_t direct_address(struct bench *bench, const struct addresses *addresses);
 
-/* Not a register, nor the history log's. */
+/* Not a register, nor the history log's or the DTLB's. */
 bool is_for_data(const struct bench *bench, uint32_t address);
 
 /* A memory or direct address, or a neighbour of a recent one. */

@@ -49,6 +49,7 @@ static void reset(struct bench *bench)
     COVER(bench, RESET_READING, bench->memory.read_count > 0);
     COVER(bench, RESET_WRITING, bench->memory.answered != bench->memory.announced);
     COVER(bench, RESET_ACCESS, bench->port.outstanding);
+    COVER(bench, RESET_INSTRUCTION, pins->ext_valid_i);
     pins->rst_ni = pins->obi_req_i = pins->ext_valid_i = pins->axi_r_valid_i = pins->axi_b_valid_i =
         0;
     do {
@@ -61,6 +62,8 @@ static void reset(struct bench *bench)
     pins->rst_ni = 1;
 
     bench->port = (struct port){0};
+    bench->tables = (struct tables){.faults = 1};
+    bench->memo = (struct memo){0};
     hostile_reset(&bench->memory);
     reference_reset(bench);
 }
@@ -76,6 +79,8 @@ void bench_tick(struct bench *bench)
     port_tick(bench);
     hostile_tick(bench);
     reference_tick(bench);
+
+    bench->coverage->busy_cycles += !pins->quiet_o;
 
     bool rests = is_at_rest(pins);
     COVER(bench, QUIET, rests);

@@ -13,9 +13,11 @@
 #include "rtl/regs/spm_regs.h"
 #include "tests/rtl/bench/device.h"
 #include "tests/rtl/bench/hostile.h"
+#include "tests/rtl/bench/memo.h"
 #include "tests/rtl/bench/port.h"
 #include "tests/rtl/bench/random.h"
 #include "tests/rtl/bench/reference.h"
+#include "tests/rtl/bench/tables.h"
 
 enum bench_case {
 #define CASE(name, needs, meaning) CASE_##name,
@@ -25,7 +27,7 @@ enum bench_case {
 };
 
 struct coverage {
-    uint64_t cycles;
+    uint64_t cycles, busy_cycles; /* busy: with `quiet_o` low */
     uint64_t cases[CASES];
     uint64_t counters[SPM_COUNTERS]; /* summed over the times that they were read */
     uint32_t features;
@@ -44,6 +46,8 @@ struct bench {
     struct port port;
     struct hostile memory;
     struct reference reference;
+    struct tables tables;
+    struct memo memo;
     struct coverage *coverage;
 
     /* In this cycle, unless it is 0, the bench resets everything and jumps to `after_reset`. */

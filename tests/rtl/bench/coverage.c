@@ -8,7 +8,10 @@ enum {
     HAS_COPY = 2,
     HAS_UNCACHED = 4,
     HAS_BURSTS = 8,
-    HAS_HISTORY = 16
+    HAS_HISTORY = 16,
+    HAS_DTLB = 32,
+    HAS_LARGE_WAYS = 64,
+    HAS_SHORT_COUNT = 128
 };
 
 static void report(const char **missed, bool possible, uint64_t count, const char *meaning)
@@ -27,6 +30,10 @@ const char *coverage_report(const struct coverage *coverage, const struct geomet
     if (coverage->features & SPM_FEATURE_HISTORY) {
         has |= HAS_HISTORY;
     }
+    if (geometry->dtlb_entries > 0) {
+        has |= HAS_DTLB | (geometry->way_bytes > PAGE_BYTES ? HAS_LARGE_WAYS : 0) |
+               (geometry->stamp_bits <= 8 ? HAS_SHORT_COUNT : 0);
+    }
     if (geometry->ways > 1) {
         has |= HAS_WAYS | (geometry->copy_queue > 0 ? HAS_COPY : 0);
     }
@@ -35,6 +42,7 @@ const char *coverage_report(const struct coverage *coverage, const struct geomet
     }
 
     report(&missed, true, coverage->cycles, "cycles");
+    report(&missed, true, coverage->busy_cycles, "busy cycles");
 #define CASE(name, needs, meaning)                                                                 \
     report(&missed, ((needs) & ~has) == 0, coverage->cases[CASE_##name], meaning);
 #include "tests/rtl/bench/cases.def"

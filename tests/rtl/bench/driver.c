@@ -77,6 +77,11 @@ uint32_t drive_read(struct bench *bench, uint32_t offset)
     return request.data;
 }
 
+bool drive_try_read(struct bench *bench, uint32_t offset)
+{
+    return !access_register(bench, offset, false, 0).error;
+}
+
 bool drive_try_write(struct bench *bench, uint32_t offset, uint32_t value)
 {
     return !access_register(bench, offset, true, value).error;
@@ -102,7 +107,7 @@ uint32_t drive_peek_errors(struct bench *bench)
     uint32_t errors = drive_read(bench, SPM_REG_ERROR);
 
     REQUIRE(bench, (due & ~errors) == 0, "ERROR is %#x, and lacks some of %#x", errors, due);
-    REQUIRE(bench, (errors & ~bench->reference.errors_coming) == 0, "ERROR is %#x without cause",
+    REQUIRE(bench, (errors & ~bench->reference.errors_possible) == 0, "ERROR is %#x without cause",
             errors);
     return errors;
 }
@@ -127,13 +132,24 @@ static void check_counters(struct bench *bench)
     static const enum spm_counter exact[] = {
         SPM_COUNTER_LOADS,       SPM_COUNTER_STORES,     SPM_COUNTER_UNCACHED,
         SPM_COUNTER_WRITE_BACKS, SPM_COUNTER_READ_BYTES, SPM_COUNTER_WRITE_BYTES,
-        SPM_COUNTER_COPY_BYTES,
+        SPM_COUNTER_COPY_BYTES,  SPM_COUNTER_STAMPS,
     };
+    struct reference *reference = &bench->reference;
     unsigned bits = bench->geometry.counter_bits;
 
     for (size_t i = 0; i < COUNT_OF(exact); i++) {
-        drive_expect(bench, SPM_REG_COUNTER + 8 * exact[i],
-                     bench->reference.counters[exact[i]] & (bits < 32 ? (1U << bits) - 1 : ~0U));
+        uint32_t offset = SPM_REG_COUNTER + 8 * exact[i];
+
+        if (reference->unknown_counters >> exact[i] & 1) {
+            reference->counters[exact[i]] = drive_read(bench, offset);
+        }
+        drive_expect(bench, offset,
+                     reference->counters[exact[i]] & (bits < 32 ? (1U << bits) - 1 : ~0U));
+    }
+    if (!bench->tables.translating && !bench->memo.tracking) {
+        reference->unknown_counters = 0;
+    } else if (bench->memo.doubt == EXACT) {
+        reference->unknown_counters &= ~(1U << SPM_COUNTER_STAMPS);
     }
     for (unsigned i = 0; i < SPM_COUNTERS; i++) {
         drive_expect(bench, SPM_REG_COUNTER + 8 * i + 4, 0);
@@ -163,7 +179,8 @@ uint32_t drive_audit(struct bench *bench)
         drive_expect(bench, SPM_REG_ERROR, left);
     }
     REQUIRE(bench, !bench->pins.error_o, "error_o is high with ERROR clear");
-    reference->errors_due = reference->errors_coming = reference->suspect_count = 0;
+    reference->errors_due = reference->errors_coming = reference->errors_possible = 0;
+    reference->suspect_count = 0;
     return errors;
 }
 

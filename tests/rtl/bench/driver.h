@@ -11,9 +11,10 @@ void drive_accesses(struct bench *bench, struct request *requests, size_t count)
 bool drive_load(struct bench *bench, uint32_t address, uint32_t bytes);
 bool drive_store(struct bench *bench, uint32_t address, uint32_t bytes);
 
-/* Registers. Only the last may fault, and it returns whether it did not. */
+/* Registers. Only a try may fault, and it returns whether it did not. */
 uint32_t drive_read(struct bench *bench, uint32_t offset);
 void drive_write(struct bench *bench, uint32_t offset, uint32_t value);
+bool drive_try_read(struct bench *bench, uint32_t offset);
 bool drive_try_write(struct bench *bench, uint32_t offset, uint32_t value);
 void drive_expect(struct bench *bench, uint32_t offset, uint32_t value);
 
@@ -26,8 +27,26 @@ enum {
     LENDABLE_BYTES = 16384
 };
 uint32_t lendable_address(const struct bench *bench);
-bool meets_lendable(const struct bench *bench, uint32_t address, uint32_t bytes);
 void drive_lend(struct bench *bench, uint32_t bytes);
+
+/* Whether any of the bytes are the history log's or the DTLB's. */
+bool meets_reserved(const struct bench *bench, uint32_t address, uint32_t bytes);
+
+/* The DTLB, after tables_lay_out(). `bits` go into the alias's leaf. A root entry that is no leaf
+ * leads to a table of small pages, whatever its frame. */
+void drive_translation(struct bench *bench, bool on);
+void drive_map(struct bench *bench, struct alias *alias, uint32_t physical, uint32_t bits);
+void drive_root_entry(struct bench *bench, const struct alias *alias, uint32_t pte);
+
+/* Tracking starts with no page. A page that is added has random structures, if there is room. */
+void drive_tracking(struct bench *bench, bool on);
+void drive_track(struct bench *bench, uint32_t physical);
+uint8_t random_index(struct bench *bench);
+
+struct request drive_instruction(struct bench *bench, unsigned funct3, uint32_t rs1, uint32_t rs2);
+
+/* Checks that the count is from before every unfinished copy. */
+void drive_num_stores(struct bench *bench);
 
 /* Another manager changes memory, under the coherence contract: clean, write, invalidate. */
 void drive_foreign_write(struct bench *bench, uint32_t address, uint32_t bytes);

@@ -126,7 +126,8 @@ uint32_t drive_copy(struct bench *bench, struct copy copy)
 
     uint64_t cycle = bench->cycle;
     drive_write(bench, SPM_REG_DMA_START, 1);
-    COVER(bench, COPY_QUEUE_FULL, bench->cycle - cycle > 2);
+    memo_copy_started(bench, &copy, ticket);
+    COVER(bench, COPY_QUEUE_FULL, bench->cycle - cycle > 2 && !bench->memo.tracking);
     COVER(bench, COPY_IN, rows > 0 && !is_outbound(bench, &copy));
     COVER(bench, COPY_OUT, rows > 0 && is_outbound(bench, &copy));
     COVER(bench, COPY_2D, rows > 1);

@@ -13,6 +13,7 @@ void drive_split(struct bench *bench, uint32_t direct_ways)
           possible && direct_ways != reference->direct_ways && bench->memory.read_count > 0);
     REQUIRE(bench, drive_try_write(bench, SPM_REG_DIRECT_WAYS, direct_ways) == possible,
             "a split at %u ways %s", direct_ways, possible ? "faults" : "does not fault");
+    memo_stamp(bench, geometry->direct_base, geometry->size_bytes);
     if (possible) {
         REQUIRE(bench, drive_poll(bench), "a split was answered before the copies had finished");
         for (uint32_t offset = direct_ways * geometry->way_bytes;
@@ -29,10 +30,17 @@ uint32_t lendable_address(const struct bench *bench)
     return (bench->geometry.cacheable_first & -LENDABLE_BYTES) + 6 * LENDABLE_BYTES;
 }
 
-bool meets_lendable(const struct bench *bench, uint32_t address, uint32_t bytes)
+static bool meets(uint32_t address, uint32_t bytes, uint32_t other, uint32_t other_bytes)
 {
-    return address - lendable_address(bench) < LENDABLE_BYTES ||
-           lendable_address(bench) - address < bytes;
+    return address - other < other_bytes || other - address < bytes;
+}
+
+bool meets_reserved(const struct bench *bench, uint32_t address, uint32_t bytes)
+{
+    return meets(address, bytes, lendable_address(bench), LENDABLE_BYTES) ||
+           (bench->tables.bytes > 0 &&
+            (meets(address, bytes, bench->tables.address, TABLES_BYTES) ||
+             meets(address, bytes, ALIAS_BASE, ALIAS_BYTES)));
 }
 
 /* A transfer that began under an earlier, larger loan may still be on its way. */
@@ -96,6 +104,18 @@ static void check_block(struct bench *bench, const struct range *range, uint32_t
     reference_drop(bench, block);
 }
 
+static void stamp_range(struct bench *bench, const struct range *range)
+{
+    uint32_t records = bench->tables.address + RECORDS_OFFSET, count = bench->memo.count;
+
+    memo_stamp(bench, range->first, range->end - range->first);
+    COVER(bench, RANGE_STAMPS, bench->memo.count != count);
+    if (!(range->command & SPM_RANGE_CLEAN) && range->first < records + RECORDS_BYTES &&
+        range->end > records) {
+        memo_doubt(bench, range->command & SPM_RANGE_ALL ? LOST : UNKNOWN);
+    }
+}
+
 void drive_range(struct bench *bench, uint32_t address, uint32_t bytes, uint32_t command)
 {
     bool all = command & SPM_RANGE_ALL;
@@ -116,6 +136,9 @@ void drive_range(struct bench *bench, uint32_t address, uint32_t bytes, uint32_t
     if (acts) {
         visit_dirty_blocks(bench, &range, check_block);
     }
+    if (acts && command & SPM_RANGE_INVALIDATE) {
+        stamp_range(bench, &range);
+    }
 }
 
 void drive_foreign_write(struct bench *bench, uint32_t address, uint32_t bytes)
@@ -127,7 +150,7 @@ void drive_foreign_write(struct bench *bench, uint32_t address, uint32_t bytes)
     for (uint64_t at = address; at < (uint64_t)address + bytes && at <= UINT32_MAX; at++) {
         struct cell *cell = cell_at(bench, at);
 
-        if (region_of(&bench->geometry, at) != DIRECT && !meets_lendable(bench, at, 1)) {
+        if (region_of(&bench->geometry, at) != DIRECT && !meets_reserved(bench, at, 1)) {
             REQUIRE(bench, cell->stored == cell->value, "a clean left %02x at %08x, not %02x",
                     cell->stored, (uint32_t)at, cell->value);
             cell->value = cell->stored = random_bits(&bench->random);

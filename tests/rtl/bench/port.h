@@ -1,4 +1,4 @@
-/* The core's end of OBI. Between requests it drives noise. */
+/* The core's end of OBI and of the instruction port. Between requests it drives noise. */
 #ifndef TESTS_RTL_BENCH_PORT_H
 #define TESTS_RTL_BENCH_PORT_H
 
@@ -13,22 +13,32 @@ enum {
 };
 
 struct request {
-    uint32_t address; /* its low two bits mean nothing */
+    uint32_t address; /* physical; its low two bits mean nothing */
     uint8_t byte_enable;
     bool write;
     uint32_t data; /* a load's arrives here */
     bool error;
 
+    uint32_t virtual_address; /* or 0, for any that leads to `address` */
+    unsigned fault;           /* that the DTLB must refuse it with, or 0 */
+
+    /* An instruction has only these, and its result arrives in `data`. */
+    bool is_instruction;
+    uint8_t funct3;
+    uint32_t rs1, rs2;
+
     uint64_t grant_cycle;
     unsigned transfers; /* uncached ones that memory has seen for it */
     bool may_fail;      /* memory failed a transfer for it */
     bool saw_failure;   /* or any fill of its block */
+    bool walk_may_fail; /* or a read of the page table */
 };
 
 struct port {
     struct request *next, *end;
     struct request *outstanding;
     bool offers;
+    uint32_t last_address;
 };
 
 /* Serves the requests in order. One may be offered before the one ahead of it is answered. */

@@ -95,14 +95,23 @@ void reference_drop(struct bench *bench, uint32_t block)
     }
 }
 
-void reference_expect_error(struct bench *bench, uint32_t bit, uint32_t address)
+static void allow_error(struct bench *bench, uint32_t bit, uint32_t address)
 {
     struct reference *reference = &bench->reference;
 
-    reference->errors_coming |= bit;
+    reference->errors_possible |= bit;
     if (reference->suspect_count < MOST_SUSPECTS) {
         reference->suspects[reference->suspect_count++] = address;
     }
+    if (bit == SPM_ERROR_WRITE_BACK) {
+        memo_doubt(bench, MAY_BE_BROKEN);
+    }
+}
+
+void reference_expect_error(struct bench *bench, uint32_t bit, uint32_t address)
+{
+    allow_error(bench, bit, address);
+    bench->reference.errors_coming |= bit;
 }
 
 static void expect_error_now(struct bench *bench, uint32_t bit, uint32_t address)
@@ -176,8 +185,19 @@ void reference_response(struct bench *bench, const struct request *request)
     enum region region = region_of(&bench->geometry, request->address);
     uint32_t word = request->address & -4;
 
-    if (region == REGISTERS) {
+    if (region == REGISTERS && request->fault == 0) {
+        memo_register(bench, request);
         return;
+    }
+    if (tables_refused(bench, request, request->fault)) {
+        /* A store that failed behind the DTLB was stamped, and one whose walk failed was not. */
+        if (request->fault == 0 && request->write && (request->may_fail || region == DIRECT)) {
+            memo_doubt(bench, UNKNOWN);
+        }
+        return;
+    }
+    if (request->write) {
+        memo_stamp(bench, word, 4);
     }
     check_error(bench, request, region);
     if (region == UNCACHED) {
@@ -235,8 +255,8 @@ void reference_burst(struct bench *bench, const struct burst *burst)
 static bool is_transfer_of(const struct bench *bench, const struct request *request,
                            const struct burst *burst, bool write)
 {
-    if (!request || request->write != write || burst->beats != 1 ||
-        region_of(&bench->geometry, request->address) != UNCACHED) {
+    if (!request || request->is_instruction || request->fault != 0 || request->write != write ||
+        burst->beats != 1 || region_of(&bench->geometry, request->address) != UNCACHED) {
         return false;
     }
     unsigned lanes = request->byte_enable;
@@ -251,6 +271,14 @@ static bool is_lent(const struct reference *reference, const struct burst *burst
     uint64_t offset = (uint32_t)(burst->address - reference->lent_address);
 
     return offset + burst->beats * burst->beat_bytes <= reference->lent_bytes;
+}
+
+static void check_table_word(struct bench *bench, const struct burst *burst)
+{
+    REQUIRE(bench, bench->port.outstanding && burst->beats == 1 && burst->beat_bytes == 4,
+            "the DTLB has no cause for the transfer at %08x", burst->address);
+    COVER(bench, UNCACHED_TABLES, true);
+    bench->reference.counters[SPM_COUNTER_UNCACHED]++;
 }
 
 void reference_read(struct bench *bench, const struct burst *burst)
@@ -274,6 +302,8 @@ void reference_read(struct bench *bench, const struct burst *burst)
     } else if (burst->id == log_id(geometry)) {
         REQUIRE(bench, is_lent(&bench->reference, burst), "the history log reads %08x",
                 burst->address);
+    } else if (is_in_tables(bench, burst->address)) {
+        check_table_word(bench, burst);
     } else {
         REQUIRE(bench, is_transfer_of(bench, request, burst, false),
                 "no load asked for the uncached read of %08x", burst->address);
@@ -286,7 +316,13 @@ void reference_read_failed(struct bench *bench, const struct burst *burst, uint3
     const struct geometry *geometry = &bench->geometry;
     struct request *request = bench->port.outstanding;
 
-    if (burst->id < copy_id(geometry)) {
+    if (is_in_tables(bench, address)) {
+        tables_read_failed(bench, address);
+        if (burst->cacheable && is_in_records(bench, address)) {
+            allow_error(bench, SPM_ERROR_WRITE_BACK, address);
+            memo_doubt(bench, LOST);
+        }
+    } else if (burst->id < copy_id(geometry)) {
         bool awaited = request && (request->address ^ address) < geometry->block_bytes;
 
         COVER(bench, PREFETCH_FAILED, !awaited);
@@ -341,15 +377,21 @@ void reference_write(struct bench *bench, const struct burst *burst,
     struct request *request = bench->port.outstanding;
 
     bench->reference.counters[SPM_COUNTER_WRITE_BYTES] += burst->beats * bench->geometry.beat_bytes;
+    if (is_lent(&bench->reference, burst) || is_in_records(bench, burst->address)) {
+        for (uint32_t i = 0; i < count; i++) {
+            cell_at(bench, bytes[i].address)->value = bytes[i].value;
+        }
+    }
     if (is_transfer_of(bench, request, burst, true) && stores_exactly(request, bytes, count)) {
         request->transfers++;
         request->may_fail = failed;
     } else if (is_lent(&bench->reference, burst)) {
         COVER(bench, LOG_WRITE_FAILED, failed);
-        for (uint32_t i = 0; i < count; i++) {
-            cell_at(bench, bytes[i].address)->value = bytes[i].value;
-        }
-    } else if (block_at(bench, burst->address)->dirty) {
+    } else if (is_in_records(bench, burst->address) && !burst->cacheable) {
+        check_table_word(bench, burst);
+        memo_doubt(bench, failed ? MAY_BE_BROKEN : EXACT);
+    } else if (is_in_records(bench, burst->address) || block_at(bench, burst->address)->dirty) {
+        COVER(bench, RECORD_WRITTEN, is_in_records(bench, burst->address));
         check_write_back(bench, burst, count);
         COVER(bench, WRITE_BACK_FAILED, failed);
         if (failed) {

@@ -59,6 +59,7 @@ struct reference {
     uint32_t direct_ways;
     uint32_t lent_address, lent_bytes; /* to the history log */
     uint32_t counters[SPM_COUNTERS];
+    uint32_t unknown_counters; /* a bit for each that counts what no bus shows */
 
     /* A copy takes effect here once the core has learnt that it finished. */
     struct copy copies[MOST_COPIES];
@@ -66,6 +67,7 @@ struct reference {
 
     /* The ERROR bits that must be set by now, and those that will be once all has settled. */
     uint32_t errors_due, errors_coming;
+    uint32_t errors_possible; /* and those that depend on what no bus shows */
     uint32_t suspects[MOST_SUSPECTS], suspect_count; /* for ERROR_ADDRESS */
 
     struct {

@@ -1,7 +1,6 @@
 #include "tests/rtl/bench/traffic.h"
 
-#include "tests/rtl/bench/addresses.h"
-#include "tests/rtl/bench/driver.h"
+#include "tests/rtl/bench/operations.h"
 
 enum {
     PHASES = 12,
@@ -9,16 +8,9 @@ enum {
     MOST_REQUESTS = 6
 };
 
-struct traffic {
-    struct bench *bench;
-    uint64_t *random;
-    struct addresses addresses;
-    unsigned phase, store_percent;
-};
-
 /* Loads and stores. */
 
-static struct request random_request(struct traffic *traffic, uint32_t address)
+struct request random_request(struct traffic *traffic, uint32_t address)
 {
     struct request request = {.address = address};
 
@@ -40,8 +32,12 @@ static void access_anywhere(struct traffic *traffic)
     size_t count = 1 + below(traffic->random, MOST_REQUESTS);
 
     for (size_t i = 0; i < count; i++) {
-        requests[i] = random_request(traffic, any_address(traffic->bench, &traffic->addresses));
-        addresses_note(traffic->bench, &traffic->addresses, requests[i].address);
+        if (chance(traffic->random, traffic->instruction_percent)) {
+            requests[i] = random_instruction(traffic);
+        } else {
+            requests[i] = random_request(traffic, any_address(traffic->bench, &traffic->addresses));
+            addresses_note(traffic->bench, &traffic->addresses, requests[i].address);
+        }
     }
     drive_accesses(traffic->bench, requests, count);
 }
@@ -67,113 +63,12 @@ static void rest(struct traffic *traffic)
     bench_idle(traffic->bench, mostly_small(traffic->random, 100));
 }
 
-/* Copies. */
-
-static uint32_t random_stride(struct traffic *traffic, uint32_t bytes, uint32_t far_bytes)
-{
-    uint32_t stride =
-        ONE_OF(traffic->random, 0, 1, bytes / 2, bytes, bytes, bytes + 1, bytes + 7, far_bytes);
-
-    return chance(traffic->random, 25) ? -stride : stride;
-}
-
-static void copy_once(struct traffic *traffic)
-{
-    struct bench *bench = traffic->bench;
-    const struct geometry *geometry = &bench->geometry;
-    uint64_t *random = traffic->random;
-    uint32_t direct = direct_address(bench, &traffic->addresses);
-    uint32_t memory = memory_address(bench, &traffic->addresses);
-    uint32_t bytes = 1 + mostly_small(random, ONE_OF(random, 16, 100, 100, 400, 2000));
-    uint32_t rows = chance(random, 70) || bytes > 200 ? 1 : below(random, 6);
-
-    if (chance(random, 6)) {
-        bytes = ONE_OF(random, 0, 0, geometry->size_bytes, 2 * geometry->size_bytes + 1, ~0U);
-    } else if (chance(random, 4)) {
-        direct = ONE_OF(random, memory, geometry->register_base, geometry->direct_base - 1);
-    } else if (chance(random, 4)) {
-        memory =
-            ONE_OF(random, direct, geometry->register_base - 1, geometry->direct_base - 1, ~0U);
-    }
-
-    uint32_t direct_stride = random_stride(traffic, bytes, geometry->way_bytes / 2);
-    uint32_t memory_stride = random_stride(traffic, bytes, geometry->way_bytes);
-    for (uint32_t row = 0; row < rows && bytes <= geometry->size_bytes; row++) {
-        if (meets_lendable(bench, memory + row * memory_stride, bytes)) {
-            return;
-        }
-    }
-    drive_copy(bench,
-               chance(random, 50)
-                   ? (struct copy){direct, memory, bytes, rows, direct_stride, memory_stride}
-                   : (struct copy){memory, direct, bytes, rows, memory_stride, direct_stride});
-    if (bytes < geometry->size_bytes) {
-        addresses_note(bench, &traffic->addresses, direct + ONE_OF(random, 0, bytes));
-        addresses_note(bench, &traffic->addresses, memory + ONE_OF(random, 0, bytes));
-    }
-}
-
-/* Accesses the bytes around the newest copy that no copy owns, so without waiting for it. */
-static void access_beside_copy(struct traffic *traffic)
-{
-    struct bench *bench = traffic->bench;
-    const struct reference *reference = &bench->reference;
-    const struct copy *copy = &reference->copies[reference->started % MOST_COPIES];
-
-    for (unsigned left = below(traffic->random, 12); left > 0 && copy->bytes < 4096; left--) {
-        uint32_t address = ONE_OF(traffic->random, copy->source, copy->destination);
-
-        address += ONE_OF(traffic->random, -1, copy->bytes);
-        const struct cell *word = cell_at(bench, address & -4);
-        struct request request = random_request(traffic, address);
-        request.byte_enable = 0;
-        for (unsigned lane = 0; lane < 4; lane++) {
-            request.byte_enable |= (word[lane].writer <= reference->finished &&
-                                    (!request.write || word[lane].reader <= reference->finished))
-                                   << lane;
-        }
-        if (request.byte_enable != 0 && is_for_data(bench, address)) {
-            drive_accesses(bench, &request, 1);
-        }
-        bench_idle(bench, mostly_small(traffic->random, 8));
-    }
-}
-
-static void copy(struct traffic *traffic)
-{
-    struct bench *bench = traffic->bench;
-
-    if (bench->geometry.copy_queue == 0) {
-        REQUIRE(bench, !drive_try_write(bench, SPM_REG_DMA_START, 1),
-                "a copy starts without a copy engine");
-        return;
-    }
-    if (bench->reference.direct_ways == 0 && chance(traffic->random, 90)) {
-        return;
-    }
-    for (unsigned left = chance(traffic->random, 8) ? bench->geometry.copy_queue + 4 : 1; left > 0;
-         left--) {
-        copy_once(traffic);
-    }
-    if (chance(traffic->random, 50)) {
-        access_beside_copy(traffic);
-    }
-}
-
-static void follow_copies(struct traffic *traffic)
-{
-    struct bench *bench = traffic->bench;
-
-    drive_expect(bench, SPM_REG_DMA_STARTED, bench->reference.started);
-    if (chance(traffic->random, 50)) {
-        drive_poll(bench);
-    } else {
-        drive_wait(bench, bench->reference.finished + below(traffic->random, 4));
-    }
-    drive_peek_errors(bench);
-}
-
 /* Maintenance. */
+
+bool may_stamp_all(struct traffic *traffic)
+{
+    return !traffic->bench->memo.tracking || chance(traffic->random, 15);
+}
 
 static uint32_t random_range_bytes(struct traffic *traffic)
 {
@@ -195,10 +90,11 @@ static void act_on_range(struct traffic *traffic)
     if (chance(random, 40)) {
         address &= -geometry->block_bytes;
     }
-    if (chance(random, 4)) {
+    if (chance(random, 4) && may_stamp_all(traffic)) {
         command |= SPM_RANGE_ALL;
     } else if (chance(random, 8)) {
-        bytes = ONE_OF(random, geometry->size_bytes, geometry->size_bytes + 1, ~0U);
+        bytes = geometry->size_bytes + below(random, 2);
+        bytes = chance(random, 33) && may_stamp_all(traffic) ? ~0U : bytes;
         address -= chance(random, 40) ? bytes : 0;
     }
     drive_range(traffic->bench, address, bytes, command);
@@ -298,7 +194,8 @@ static void prefetch_run(struct traffic *traffic)
     }
 }
 
-/* Reading any register does nothing. Nor does an access to part of one, which faults. */
+/* Reading any register does nothing. Nor does an access to part of one, which faults. The reference
+ * checks the two that translate an address. */
 static void touch_register(struct traffic *traffic)
 {
     uint32_t offset = 4 * mostly_small(traffic->random, SPM_REGISTER_WINDOW_BYTES / 4 - 1);
@@ -308,30 +205,37 @@ static void touch_register(struct traffic *traffic)
     request.write &= request.byte_enable != 0xf;
     port_serve(traffic->bench, &request, 1);
     COVER(traffic->bench, PARTIAL_REGISTER, request.error);
-    REQUIRE(traffic->bench, request.error == (request.byte_enable != 0xf),
+    REQUIRE(traffic->bench,
+            request.error == (request.byte_enable != 0xf) ||
+                (request.error &&
+                 (offset == SPM_REG_MEMO_INDEX || offset == SPM_REG_MEMO_SUB_PAGE_UPDATE)),
             "lanes %x of register %#x give the wrong response", request.byte_enable, offset);
 }
 
 /* Phases. */
 
 static const struct {
-    void (*run)(struct traffic *traffic);
-    unsigned weight;
+    operation *run;
+    unsigned weight, feature;
 } operations[] = {
-    {access_anywhere, 80},
-    {walk, 8},
-    {rest, 16},
-    {copy, 24},
-    {follow_copies, 6},
-    {act_on_range, 6},
-    {write_as_another_manager, 2},
-    {split, 2},
-    {lend, 1},
-    {audit, 1},
-    {change_policy, 4},
-    {hint, 24},
-    {prefetch_run, 8},
-    {touch_register, 3},
+    {access_anywhere, 80, 0},
+    {walk, 8, 0},
+    {rest, 16, 0},
+    {copy, 24, 0},
+    {follow_copies, 6, 0},
+    {act_on_range, 6, 0},
+    {write_as_another_manager, 2, 0},
+    {split, 2, 0},
+    {lend, 1, 0},
+    {audit, 1, 0},
+    {change_policy, 4, 0},
+    {hint, 24, 0},
+    {prefetch_run, 8, 0},
+    {touch_register, 3, 0},
+    {remap, 2, SPM_FEATURE_DTLB},
+    {access_refused, 4, SPM_FEATURE_DTLB},
+    {track, 2, SPM_FEATURE_DTLB},
+    {use_memo_registers, 4, SPM_FEATURE_DTLB},
 };
 
 static void choose_memory(struct traffic *traffic)
@@ -360,7 +264,9 @@ static void run_phase(struct traffic *traffic)
     choose_memory(traffic);
     traffic->store_percent = ONE_OF(random, 10, 50, 50, 90);
     for (size_t i = 0; i < COUNT_OF(operations); i++) {
-        total += operations[i].weight * (i == 0 ? 1 : ONE_OF(random, 0, 1, 1, 4));
+        if ((operations[i].feature & ~bench->features) == 0) {
+            total += operations[i].weight * (i == 0 ? 1 : ONE_OF(random, 0, 1, 1, 4));
+        }
         bounds[i] = total;
     }
     if (bench->reference.direct_ways == 0 && chance(random, 70)) {
@@ -374,6 +280,10 @@ static void run_phase(struct traffic *traffic)
             set(traffic, &settings[i]);
         }
     }
+    if (bench->features & SPM_FEATURE_DTLB) {
+        start_dtlb_phase(traffic);
+    }
+    traffic->instruction_percent = bench->memo.tracking ? ONE_OF(random, 10, 40) : 2;
 
     /* Large blocks take longer to do as much. */
     uint32_t cycles = PHASE_CYCLES + 64 * bench->geometry.block_bytes / bench->geometry.beat_bytes;
@@ -392,6 +302,9 @@ static void run_phase(struct traffic *traffic)
 static void run_until_reset(struct traffic *traffic)
 {
     if (setjmp(traffic->bench->after_reset) == 0) {
+        if (traffic->bench->features & SPM_FEATURE_DTLB) {
+            tables_lay_out(traffic->bench);
+        }
         while (traffic->phase++ < PHASES) {
             run_phase(traffic);
         }

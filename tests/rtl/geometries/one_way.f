@@ -4,3 +4,4 @@
 -GDirectBase=0x40000000 -GRegisterBase=0x41000000
 -GCacheableFirst=0x1000 -GCacheableLast=0xffffefff
 -GMarkovRows=16 -GPredictors=0x7c
+-GDtlbEntries=2 -GSubPages=1 -GStampBits=4

@@ -4,3 +4,4 @@
 -GDirectBase=0x40000000 -GRegisterBase=0x41000000
 -GCacheableFirst=0x80000000 -GCacheableLast=0xbfffffff
 -GMarkovRows=16 -GPredictors=0x7c
+-GDtlbEntries=8 -GSubPages=64 -GStampBits=12

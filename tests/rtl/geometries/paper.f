@@ -4,3 +4,4 @@
 -GDirectBase=0x40000000 -GRegisterBase=0x41000000
 -GCacheableFirst=0 -GCacheableLast=0xffffffff
 -GMarkovRows=1024 -GPredictors=0
+-GDtlbEntries=0 -GSubPages=16 -GStampBits=24

@@ -4,3 +4,4 @@
 -GDirectBase=0x40000000 -GRegisterBase=0x41000000
 -GCacheableFirst=0x10000000 -GCacheableLast=0x8fffffff
 -GMarkovRows=16 -GPredictors=0x7c
+-GDtlbEntries=0 -GSubPages=16 -GStampBits=24

@@ -4,3 +4,4 @@
 -GDirectBase=0x40000000 -GRegisterBase=0x41000000
 -GCacheableFirst=0x80000000 -GCacheableLast=0xffffffff
 -GMarkovRows=0 -GPredictors=0x7c
+-GDtlbEntries=16 -GSubPages=16 -GStampBits=24

@@ -4,3 +4,4 @@
 -GDirectBase=0 -GRegisterBase=0xfffff000
 -GCacheableFirst=0 -GCacheableLast=0x7fffffff
 -GMarkovRows=16 -GPredictors=0x7c
+-GDtlbEntries=4 -GSubPages=2 -GStampBits=16

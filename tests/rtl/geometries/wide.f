@@ -4,3 +4,4 @@
 -GDirectBase=0xffffc000 -GRegisterBase=0
 -GCacheableFirst=0 -GCacheableLast=0x7fffffff
 -GMarkovRows=64 -GPredictors=0x7c
+-GDtlbEntries=32 -GSubPages=128 -GStampBits=23
