@@ -1,11 +1,16 @@
-# The Verilated devices of the bench in tests/rtl, and its long run. See docs/verification.md.
+# The Verilated devices of the bench in tests/rtl, its long run and its coverage. See docs/verification.md.
 
-.PHONY: soak
+.PHONY: soak coverage
 
 DEVICES := $(BUILD)/tests/rtl/devices
 GEOMETRIES := $(basename $(notdir $(wildcard tests/rtl/geometries/*.f)))
-TEST_DEVICES := $(patsubst %,$(DEVICES)/%.so,tiny short_bursts standard puppet)
+TEST_GEOMETRIES := tiny short_bursts standard
+TEST_DEVICES := $(patsubst %,$(DEVICES)/%.so,$(TEST_GEOMETRIES) puppet)
 
+# The programs that run scenarios on the subsystem, the quickest first.
+BENCH_PROGRAMS := $(addprefix $(BUILD)/tests/rtl/test_,bus_errors history copies traffic)
+
+DEVICE_LEVEL := -Og
 DEVICE_INCLUDE = $(shell verilator --getenv VERILATOR_ROOT)/include
 DEVICE_CXX = $(CXX) -std=gnu++17 -fPIC -fvisibility=hidden -pthread -I. -isystem $(DEVICE_INCLUDE) \
 	-isystem $(DEVICE_INCLUDE)/vltstd -include harness/verilated/messages.h -x c++
@@ -18,8 +23,8 @@ $(DEVICES)/runtime.o: harness/verilated/messages.cpp harness/verilated/messages.
 	$(Q)printf '#include "%s"\n' $< verilated.cpp verilated_dpi.cpp verilated_threads.cpp | \
 		$(DEVICE_CXX) -Og -c - -o $@
 
-# $1 holds Verilator's arguments, and $2 the compiler's. variables.def lists the design's state from
-# the generated class, without Verilator's temporaries and the checkers' own.
+# $1 holds Verilator's arguments, $2 the bridge's flags, and $3 more sources. variables.def lists the
+# design's state from the generated class, without Verilator's temporaries and the checkers' own.
 define build_device
 $(call say,VERILATE,$@)
 $(Q)rm -rf $(basename $@)
@@ -31,8 +36,8 @@ $(Q)sed -nE -e '/props__DOT__|__Vlvbound|unnamedblk/d' \
 	-e 's/^ *VL_OUT\w*\((\w+),.*/VARIABLE(\1)/p' \
 	$(basename $@)/Vtop___024root.h >$(basename $@)/variables.def
 $(Q)ls $(basename $@)/*.cpp | grep -v -e __Slow -e __Syms | sed 's/.*/#include "&"/' | \
-	$(DEVICE_CXX) -Og -c - -o $(basename $@)/fast.o
-$(Q)ls tests/rtl/bench/bridge.cpp $(basename $@)/*__Slow.cpp $(basename $@)/*__Syms*.cpp | \
+	$(DEVICE_CXX) $(DEVICE_LEVEL) -c - -o $(basename $@)/fast.o
+$(Q)ls tests/rtl/bench/bridge.cpp $3 $(basename $@)/*__Slow.cpp $(basename $@)/*__Syms*.cpp | \
 	sort -u | sed 's/.*/#include "&"/' | \
 	$(DEVICE_CXX) $2 -I$(basename $@) -c - -o $(basename $@)/slow.o
 $(Q)$(CXX) -shared -pthread -Wl,-Bsymbolic $(basename $@)/*.o $(DEVICES)/runtime.o -o $@
@@ -47,15 +52,32 @@ $(DEVICES)/%.so: tests/rtl/geometries/%.f $(DEVICE_SOURCES) $(DEVICES)/runtime.o
 BENCH_LOGS := $(patsubst %.c,%.log,$(wildcard tests/rtl/test_*.c))
 $(BENCH_LOGS:%=$(BUILD)/%) $(BENCH_LOGS:%=$(BUILD)/upstream/%): | $(TEST_DEVICES)
 
-SOAK_SEEDS ?= 500
+# The soak's devices are optimized, and compare the whole state in only some quiet cycles.
+FAST_DEVICES := $(BUILD)/tests/rtl/fast
+
+$(FAST_DEVICES)/%.so: DEVICE_LEVEL := -O2 -fno-stack-protector -fcf-protection=none
+$(FAST_DEVICES)/%.so: tests/rtl/geometries/%.f $(DEVICE_SOURCES) $(DEVICES)/runtime.o
+	$(call build_device,-O3 -fno-table -f $< $(DEVICE_VERILOG),-O1 -DQUIET_PERIOD=64)
+
+SOAK_CYCLES ?= 1000000000
 SOAK_FIRST_SEED ?= 1000
 SOAKS := $(GEOMETRIES:%=soak-%)
 
 .PHONY: $(SOAKS)
 
-soak: $(SOAKS) ## Run long random traffic on the RTL, in many geometries
+soak: $(SOAKS) ## Run a billion busy cycles of random traffic on the RTL, in many geometries
 
-$(SOAKS): soak-%: $(BUILD)/tests/rtl/test_traffic $(DEVICES)/%.so
-	@GEOMETRY=$* SEEDS=$(SOAK_SEEDS) FIRST_SEED=$(SOAK_FIRST_SEED) \
+$(SOAKS): soak-%: $(BUILD)/tests/rtl/test_traffic $(FAST_DEVICES)/%.so
+	@DEVICES=$(FAST_DEVICES) GEOMETRY=$* FIRST_SEED=$(SOAK_FIRST_SEED) \
+		BUSY_CYCLES=$$(($(SOAK_CYCLES) / $(words $(GEOMETRIES)))) \
 		tests/support/runner.sh run $(BUILD)/tests/rtl/$@.log $<
 	@tests/support/runner.sh total $(BUILD)/tests/rtl/$@.log
+
+COVERED_DEVICES := $(BUILD)/tests/rtl/covered
+
+$(COVERED_DEVICES)/%.so: tests/rtl/geometries/%.f $(DEVICE_SOURCES) $(DEVICES)/runtime.o
+	$(call build_device,--coverage-line -f $< $(DEVICE_VERILOG),-DCOVERED, \
+		$(DEVICE_INCLUDE)/verilated_cov.cpp)
+
+coverage: $(BENCH_PROGRAMS) $(TEST_GEOMETRIES:%=$(COVERED_DEVICES)/%.so) ## Measure what of the RTL the bench reaches
+	@DEVICES=$(COVERED_DEVICES) tests/rtl/coverage.sh $(BUILD)/tests/rtl/coverage $(BENCH_PROGRAMS)

@@ -1,8 +1,13 @@
 // The pins of one Verilated geometry, for C. With PUPPET, the test drives the outputs as well.
+// With COVERED, each device leaves Verilator's coverage counts in the folder $COVERAGE.
 #include <Vtop.h>
 #include <Vtop___024root.h>
 #include <verilated.h>
+#include <verilated_cov.h>
 
+#include <unistd.h>
+
+#include <cstdlib>
 #include <cstring>
 #include <string>
 #include <vector>
@@ -12,6 +17,11 @@
 extern "C" {
 #include "tests/rtl/bench/device.h"
 }
+
+// The whole state is compared in one of this many quiet cycles.
+#ifndef QUIET_PERIOD
+#define QUIET_PERIOD 1
+#endif
 
 static uint64_t collisions;
 
@@ -84,7 +94,9 @@ struct Context : VerilatedContext {
     {
         threads(1);
         fatalOnError(false);
+#ifndef COVERED // where random bits would reach points before the first reset
         randReset(2);
+#endif
         randSeed(static_cast<int>(seed % INT32_MAX + 1));
     }
 };
@@ -101,14 +113,25 @@ struct device {
     Vtop top{&context, "TOP"};
     State state{*top.rootp};
     std::string message;
+    uint64_t quiet_steps = 0;
 
     explicit device(uint32_t seed) : context(seed)
     {
     }
 
+#ifdef COVERED
+    ~device()
+    {
+        std::string path = std::string(std::getenv("COVERAGE")) + "/XXXXXX";
+
+        close(mkstemp(path.data()));
+        context.coveragep()->write(path.c_str());
+    }
+#endif
+
     const char *step(struct pins &pins)
     {
-        const bool rests = is_at_rest(&pins);
+        const bool rests = is_at_rest(&pins) && quiet_steps++ % QUIET_PERIOD == 0;
 
         INPUT_PINS(DRIVE, DRIVE)
 #ifdef PUPPET

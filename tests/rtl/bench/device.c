@@ -8,7 +8,8 @@
 
 const struct device_ops *device_load(const char *name)
 {
-    void *library = dlopen(formatted("build/tests/rtl/devices/%s.so", name), RTLD_NOW);
+    const char *folder = getenv("DEVICES") ? getenv("DEVICES") : "build/tests/rtl/devices";
+    void *library = dlopen(formatted("%s/%s.so", folder, name), RTLD_NOW);
     const struct device_ops *ops = library ? dlsym(library, "bench_device") : NULL;
 
     if (!ops) {

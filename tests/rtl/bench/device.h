@@ -65,7 +65,8 @@ struct geometry {
     uint32_t direct_base, register_base, cacheable_first, cacheable_last;
 };
 
-/* Both take a name in tests/rtl/geometries, and end the program if they fail. */
+/* Both take a name in tests/rtl/geometries, and end the program if they fail. DEVICES in the
+ * environment names another folder of devices than that of `make test`. */
 const struct device_ops *device_load(const char *name);
 struct geometry geometry_load(const char *name);
 

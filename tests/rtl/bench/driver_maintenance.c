@@ -112,7 +112,7 @@ static void stamp_range(struct bench *bench, const struct range *range)
     COVER(bench, RANGE_STAMPS, bench->memo.count != count);
     if (!(range->command & SPM_RANGE_CLEAN) && range->first < records + RECORDS_BYTES &&
         range->end > records) {
-        memo_doubt(bench, range->command & SPM_RANGE_ALL ? LOST : UNKNOWN);
+        memo_doubt(bench, range->command & SPM_RANGE_ALL ? MAY_BE_BROKEN : UNKNOWN);
     }
 }
 

@@ -25,9 +25,6 @@ enum doubt {
     UNKNOWN        /* the reference cannot tell what was stamped */
 };
 
-/* A record's block was dropped with its stores. */
-#define LOST UNKNOWN
-
 struct sub_page {
     uint8_t index;
     uint32_t stamp;

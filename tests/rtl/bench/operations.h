@@ -25,6 +25,7 @@ operation copy, follow_copies;
 
 /* traffic_memo.c. All but the first need a DTLB. */
 struct request random_instruction(struct traffic *traffic);
-operation start_dtlb_phase, remap, access_refused, track, use_memo_registers;
+void start_dtlb_phase(struct traffic *traffic, unsigned on_percent);
+operation remap, access_refused, track, use_memo_registers;
 
 #endif

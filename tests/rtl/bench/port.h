@@ -9,7 +9,7 @@
 struct bench;
 
 enum {
-    MOST_WAIT_CYCLES = 20000000
+    MOST_WAIT_CYCLES = 5000000
 };
 
 struct request {

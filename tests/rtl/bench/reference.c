@@ -320,7 +320,6 @@ void reference_read_failed(struct bench *bench, const struct burst *burst, uint3
         tables_read_failed(bench, address);
         if (burst->cacheable && is_in_records(bench, address)) {
             allow_error(bench, SPM_ERROR_WRITE_BACK, address);
-            memo_doubt(bench, LOST);
         }
     } else if (burst->id < copy_id(geometry)) {
         bool awaited = request && (request->address ^ address) < geometry->block_bytes;

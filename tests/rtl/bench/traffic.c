@@ -260,12 +260,21 @@ static void run_phase(struct traffic *traffic)
     uint64_t *random = traffic->random;
     unsigned bounds[COUNT_OF(operations)], total = 0;
 
+    /* Some phases spend their cycles in the DTLB, and few on waiting for memory. */
+    bool is_for_dtlb = bench->features & SPM_FEATURE_DTLB && chance(random, 30);
+
     addresses_choose(bench, &traffic->addresses);
     choose_memory(traffic);
+    if (is_for_dtlb) {
+        bench->memory.temper.read_delay_cycles = bench->memory.temper.write_delay_cycles = 0;
+        bench->memory.temper.ar_stall_percent = bench->memory.temper.r_stall_percent = 0;
+    }
     traffic->store_percent = ONE_OF(random, 10, 50, 50, 90);
     for (size_t i = 0; i < COUNT_OF(operations); i++) {
+        unsigned favour = is_for_dtlb && (i == 0 || operations[i].feature != 0) ? 8 : 1;
+
         if ((operations[i].feature & ~bench->features) == 0) {
-            total += operations[i].weight * (i == 0 ? 1 : ONE_OF(random, 0, 1, 1, 4));
+            total += favour * operations[i].weight * (i == 0 ? 1 : ONE_OF(random, 0, 1, 1, 4));
         }
         bounds[i] = total;
     }
@@ -281,7 +290,7 @@ static void run_phase(struct traffic *traffic)
         }
     }
     if (bench->features & SPM_FEATURE_DTLB) {
-        start_dtlb_phase(traffic);
+        start_dtlb_phase(traffic, is_for_dtlb ? 85 : 25);
     }
     traffic->instruction_percent = bench->memo.tracking ? ONE_OF(random, 10, 40) : 2;
 

@@ -36,7 +36,8 @@ static void copy_once(struct traffic *traffic)
     }
 
     /* More rows than the memo unit counts. The second leaves the direct ways, and is refused. */
-    if (rows > 0 && chance(random, 2) && may_stamp_all(traffic)) {
+    if (rows > 0 && region_of(geometry, direct) == DIRECT && chance(random, 2) &&
+        may_stamp_all(traffic)) {
         rows = 1U << (16 + below(random, 16));
         direct_stride = geometry->size_bytes;
     }

@@ -120,16 +120,17 @@ void use_memo_registers(struct traffic *traffic)
     drive_read(bench, SPM_REG_MEMO_STRUCTURE_UPDATE + 4 * random_index(bench));
 }
 
-void start_dtlb_phase(struct traffic *traffic)
+void start_dtlb_phase(struct traffic *traffic, unsigned on_percent)
 {
     struct bench *bench = traffic->bench;
     uint64_t *random = traffic->random;
+    bool tracks = chance(random, on_percent);
     bool is_spent = bench->memo.doubt != EXACT || bench->memo.record_count == MOST_RECORDS ||
                     bench->memo.count == memo_never(bench) - 1;
 
-    drive_translation(bench, chance(random, 40));
-    if (chance(random, is_spent ? 80 : 40)) {
-        drive_tracking(bench, chance(random, 60));
+    drive_translation(bench, chance(random, on_percent * 3 / 4));
+    if (tracks != bench->memo.tracking || chance(random, is_spent ? 80 : 10)) {
+        drive_tracking(bench, tracks);
     }
     for (unsigned i = 0; i < 4; i++) {
         track(traffic);

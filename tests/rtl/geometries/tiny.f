@@ -4,4 +4,4 @@
 -GDirectBase=0x20400 -GRegisterBase=0x21000
 -GCacheableFirst=0 -GCacheableLast=0x7ffff
 -GMarkovRows=0 -GPredictors=0x7c
--GDtlbEntries=2 -GSubPages=4 -GStampBits=7
+-GDtlbEntries=2 -GSubPages=4 -GStampBits=5

@@ -36,25 +36,27 @@ module spm_ram #(
     return word;
   endfunction
 
+  // Only this block reads the words, so it may store them at once, which Verilates to faster code.
   always @(posedge clk_i) begin
-    automatic logic [Lanes-1:0] a_lanes = a_enable_i ? a_write_i : '0;
-    automatic logic [Lanes-1:0] b_lanes = b_enable_i ? b_write_i : '0;
-
-    if (a_enable_i && b_enable_i && a_address_i == b_address_i && (a_lanes | b_lanes) != '0) begin
+    if (a_enable_i && b_enable_i && a_address_i == b_address_i && |{a_write_i, b_write_i}) begin
       automatic int bits = ram_collision();
-      automatic word_t word = merged(words[a_address_i], a_lanes, a_data_i);
+      automatic word_t word = merged(words[a_address_i], a_write_i, a_data_i);
       automatic word_t noise = word_t'({(WordBits + 31) / 32{bits}});
 
       if (bits[31:30] == 0) noise = words[a_address_i];
-      if (bits[31:30] == 1) noise = merged(word, b_lanes, b_data_i);
-      if (a_lanes == '0) a_data_o <= merged(word, b_lanes, noise);
-      if (b_lanes == '0) b_data_o <= merged(word, a_lanes, noise);
-      words[a_address_i] <= merged(merged(word, b_lanes, b_data_i), a_lanes & b_lanes, noise);
+      if (bits[31:30] == 1) noise = merged(word, b_write_i, b_data_i);
+      if (a_write_i == '0) a_data_o <= merged(word, b_write_i, noise);
+      if (b_write_i == '0) b_data_o <= merged(word, a_write_i, noise);
+      words[a_address_i] = merged(merged(word, b_write_i, b_data_i), a_write_i & b_write_i, noise);
     end else begin
-      if (a_lanes != '0) words[a_address_i] <= merged(words[a_address_i], a_lanes, a_data_i);
-      else if (a_enable_i) a_data_o <= words[a_address_i];
-      if (b_lanes != '0) words[b_address_i] <= merged(words[b_address_i], b_lanes, b_data_i);
-      else if (b_enable_i) b_data_o <= words[b_address_i];
+      if (a_enable_i) begin
+        if (a_write_i == '0) a_data_o <= words[a_address_i];
+        else words[a_address_i] = merged(words[a_address_i], a_write_i, a_data_i);
+      end
+      if (b_enable_i) begin
+        if (b_write_i == '0) b_data_o <= words[b_address_i];
+        else words[b_address_i] = merged(words[b_address_i], b_write_i, b_data_i);
+      end
     end
   end
 
