@@ -10,7 +10,7 @@ MUTATED := $(BUILD)/mutations/$(MUTATION_SEED)-$(MUTATION_COUNT)
 
 # The programs that catch the most for their time come first.
 MUTATION_PROGRAMS = $(addprefix $(BUILD)/tests/,rtl/test_bus_errors rtl/test_history \
-	rtl/test_copies model/test_lockstep rtl/test_traffic model/test_dtlb)
+	rtl/test_memo rtl/test_copies model/test_lockstep rtl/test_traffic model/test_dtlb)
 
 LINT_HOST_SOURCES += mk/mutations/mutate.c
 

@@ -5,23 +5,28 @@
 #include "tests/rtl/bench/driver.h"
 
 /* Each of the geometries of `make test` has several ways, copies and an uncached page. */
-static inline greatest_test_res scenario(bench_scenario *steps)
+static inline greatest_test_res scenario(bench_scenario *steps, bool needs_dtlb)
 {
     static const char *const geometries[] = {"tiny", "short_bursts", "standard"};
 
     for (size_t i = 0; i < COUNT_OF(geometries); i++) {
-        const char *failure = bench_run(geometries[i], 1, steps, NULL);
+        if (!needs_dtlb || geometry_load(geometries[i]).dtlb_entries > 0) {
+            const char *failure = bench_run(geometries[i], 1, steps, NULL);
 
-        ASSERT_FALSEm(failure, failure);
+            ASSERT_FALSEm(failure, failure);
+        }
     }
     PASS();
 }
 
-#define RUN_SCENARIO(steps)                                                                        \
+#define RUN_STEPS(steps, needs_dtlb)                                                               \
     do {                                                                                           \
         greatest_set_test_suffix(#steps);                                                          \
-        RUN_TEST1(scenario, steps);                                                                \
+        RUN_TESTp(scenario, steps, needs_dtlb);                                                    \
     } while (0)
+
+#define RUN_SCENARIO(steps) RUN_STEPS(steps, false)
+#define RUN_DTLB_SCENARIO(steps) RUN_STEPS(steps, true)
 
 /* It has managed memory on both sides. */
 static inline uint32_t managed_page(const struct bench *bench)

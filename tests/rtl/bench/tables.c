@@ -19,14 +19,14 @@ uint32_t tables_peek(const struct bench *bench, uint32_t address)
     return word;
 }
 
-void tables_lay_out(struct bench *bench)
+void tables_lay_out(struct bench *bench, bool cacheable)
 {
     struct tables *tables = &bench->tables;
     uint64_t *random = &bench->random;
 
     tables->bytes = TABLES_BYTES;
-    tables->address = 0x40000 + (chance(random, 75) ? bench->geometry.cacheable_first
-                                                    : bench->geometry.cacheable_last + 1);
+    tables->address = 0x40000 + (cacheable ? bench->geometry.cacheable_first
+                                           : bench->geometry.cacheable_last + 1);
     for (uint32_t i = 0; i < 1024; i++) {
         tables_poke(bench, tables->address + 4 * i,
                     i << 20 | PTE_OPEN | (random_bits(random) & PTE_IGNORED));

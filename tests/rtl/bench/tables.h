@@ -52,8 +52,9 @@ struct translation {
     unsigned fault;
 };
 
-/* Puts them in cacheable or uncached memory, with no alias and no record. Call it after a reset. */
-void tables_lay_out(struct bench *bench);
+/* Puts them in the cacheable range or after it, with no alias and no record. Call it after a reset.
+ */
+void tables_lay_out(struct bench *bench, bool cacheable);
 
 /* As another manager: the caller invalidates the word. */
 void tables_poke(struct bench *bench, uint32_t address, uint32_t word);

@@ -312,7 +312,7 @@ static void run_until_reset(struct traffic *traffic)
 {
     if (setjmp(traffic->bench->after_reset) == 0) {
         if (traffic->bench->features & SPM_FEATURE_DTLB) {
-            tables_lay_out(traffic->bench);
+            tables_lay_out(traffic->bench, chance(traffic->random, 75));
         }
         while (traffic->phase++ < PHASES) {
             run_phase(traffic);
