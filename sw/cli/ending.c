@@ -3,6 +3,7 @@
 #include "sw/cli/message.h"
 #include "sw/report/json.h"
 #include "sw/report/run_report.h"
+#include "sw/wave/suggest.h"
 
 void report_ending(const char *command, const struct trial *trial,
                    const struct system_options *options, const struct wave_request *wave,
@@ -14,7 +15,7 @@ void report_ending(const char *command, const struct trial *trial,
     if (trial->end == TRIAL_REFUSED || trial->end == TRIAL_NOT_STARTED) {
         return;
     }
-    wave_suggest(command, options, trial);
+    wave_suggest(trial);
     if (!quiet) {
         fflush(stdout);
         run_report_print(trial, stderr);

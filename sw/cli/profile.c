@@ -13,6 +13,7 @@
 #include "sw/simulate/config.h"
 #include "sw/simulate/interrupt.h"
 #include "sw/simulate/progress.h"
+#include "sw/wave/suggest.h"
 
 enum {
     TEXT_ROWS = 10,
@@ -247,6 +248,7 @@ int profile_command(int argc, char **argv)
     run(&order);
     if (order.trial.end != TRIAL_EXITED) {
         complain("%s", order.trial.cause.message);
+        wave_suggest(&order.trial);
     }
     if (order.trial.end != TRIAL_REFUSED && order.trial.end != TRIAL_NOT_STARTED) {
         report(&order);

@@ -9,6 +9,7 @@
 #include "sw/simulate/interrupt.h"
 #include "sw/simulate/parallel.h"
 #include "sw/simulate/progress.h"
+#include "sw/wave/suggest.h"
 
 static void plan(const struct comparison *comparison, struct contest *contest, size_t index)
 {
@@ -172,6 +173,7 @@ static int judge_result(const struct contest *contest, const struct variant *var
         complain("%s", trial->cause.message);
     } else if (trial->end != TRIAL_REFUSED) {
         complain("%s under %s: %s", trial->options.program, name, trial->cause.message);
+        wave_suggest(trial);
     }
     return trial->status;
 }

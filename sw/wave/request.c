@@ -1,6 +1,5 @@
 #include "sw/wave/request.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -10,12 +9,7 @@
 
 #include "sw/cli/message.h"
 #include "sw/optimize/text.h"
-#include "sw/simulate/config.h"
 #include "sw/wave/views.h"
-
-enum {
-    SUGGESTED_CYCLES = 2000
-};
 
 struct range {
     uint64_t first;
@@ -82,31 +76,6 @@ void wave_prepare(const struct wave_request *request, const struct system_option
     trial->options.wave_path = request->path;
 }
 
-static void add_word(struct text *command, const char *word)
-{
-    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-                                "0123456789_-+=.,:/@%";
-    bool quoted = *word == '\0' || word[strspn(word, plain)] != '\0';
-
-    text_add(command, quoted ? " '" : " ");
-    for (; *word; word++) {
-        if (*word == '\'') {
-            text_add(command, "'\\''");
-        } else {
-            text_add_bytes(command, word, 1);
-        }
-    }
-    text_add_bytes(command, "'", quoted);
-}
-
-static void add_words(struct text *command, const char *option, struct words words)
-{
-    for (size_t i = 0; i < words.count; i++) {
-        text_add(command, "%s", option);
-        add_word(command, words.items[i]);
-    }
-}
-
 /* GTKWave takes a word that starts with a dash for an option, so the path is absolute. */
 static void open_gtkwave(const char *views_path)
 {
@@ -151,33 +120,4 @@ void wave_conclude(const struct wave_request *request, const struct trial *trial
         open_gtkwave(views_path);
     }
     free(views_path);
-}
-
-void wave_suggest(const char *command, const struct system_options *options,
-                  const struct trial *trial)
-{
-    bool has_signals =
-        !config_value(trial->config, "spm.ideal") && !spmkit_config_model_only(trial->config);
-    uint64_t cycle = trial->stop_cycle;
-    struct text line = {0};
-
-    if ((trial->end != TRIAL_TRAPPED && trial->end != TRIAL_FAILED) || !has_signals ||
-        trial->options.wave_path) {
-        return;
-    }
-    text_add(&line, "spmkit %s --engine %s", command,
-             strcmp(options->engine, "model") == 0 ? "rtl" : options->engine);
-    add_words(&line, " --config", options->configs);
-    add_words(&line, " --set", options->settings);
-    add_words(&line, " --dir", options->directories);
-    text_add(&line, " --wave failure.fst --wave-cycles %" PRIu64 "..%" PRIu64 " --gtkwave",
-             cycle > SUGGESTED_CYCLES ? cycle - SUGGESTED_CYCLES : 0, cycle);
-    add_words(&line, "", options->programs);
-    if (options->arguments.count != 0) {
-        text_add(&line, " --");
-        add_words(&line, "", options->arguments);
-    }
-    complain("to see the cycles before that, run this on the same input:");
-    fprintf(stderr, "  %s\n", text_string(&line));
-    text_free(&line);
 }

@@ -36,8 +36,4 @@ void wave_prepare(const struct wave_request *request, const struct system_option
 /* After the report: writes the views, and opens them if that was asked for. */
 void wave_conclude(const struct wave_request *request, const struct trial *trial);
 
-/* After a trap or a failure, prints the command that records the cycles before it. */
-void wave_suggest(const char *command, const struct system_options *options,
-                  const struct trial *trial);
-
 #endif

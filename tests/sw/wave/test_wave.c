@@ -122,6 +122,20 @@ TEST a_trap_gives_the_command_that_shows_it(void)
     PASS();
 }
 
+TEST the_command_repeats_the_configuration(const char *options)
+{
+    struct outcome run =
+        shell("cd $SCRATCH && spmkit run --engine model --json first.json %s waves.elf -- 1 2>&1 | "
+              "sed -n 's/^  spmkit run --engine rtl\\(.*\\) --wave f.* --gtkwave/spmkit run "
+              "--engine model --json again.json \\1/p' | sh",
+              options);
+
+    ASSERT_CONTAINS(run.err, "null access");
+    ASSERT(json_equal(json_at(scratch_json("first.json"), "config"),
+                      json_at(scratch_json("again.json"), "config")));
+    PASS();
+}
+
 TEST keeps_views_that_the_user_saved(void)
 {
     const char *path = scratch_file("w.fst.gtkw", "[*] GTKWave Analyzer\nmine\n");
@@ -162,12 +176,12 @@ TEST names_each_mistake(void)
 TEST the_late_prefetch_is_seen_and_mended(void)
 {
     struct outcome run =
-        shell("cd $SCRATCH && for ahead in 1 5; do spmkit cc -O2 -g -DAHEAD=$ahead "
+        shell("cd $SCRATCH && for ahead in 1 4; do spmkit cc -O2 -g -DAHEAD=$ahead "
               "$ROOT/sim/examples/late.c -o late.elf && spmkit run --json $ahead.json --wave w.fst "
               "--wave-cycles 100k+600 late.elf >out && fst2vcd w.fst | " SIGNALS
               " -v watch=u_core_port.late_o | grep -c ' 1$'; done");
     json_t *late = scratch_json("1.json");
-    json_t *mended = scratch_json("5.json");
+    json_t *mended = scratch_json("4.json");
 
     ASSERT_GT(atoi(run.out), 1);
     ASSERT_CONTAINS(run.out, "\n0\n");
@@ -195,6 +209,8 @@ int main(int argc, char **argv)
     RUN_TESTp(a_window_holds, "--wave-marker wave --wave-passes 2..",
               "main tail leaf main | main tail leaf main | ");
     RUN_TEST(a_trap_gives_the_command_that_shows_it);
+    RUN_TEST1(the_command_repeats_the_configuration,
+              "--config a4 --config sdram --set core.clock=1GHz --set memory.size=64M");
     RUN_TEST(keeps_views_that_the_user_saved);
     RUN_TEST(names_each_mistake);
     RUN_TEST(the_late_prefetch_is_seen_and_mended);
