@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sw/estimate/sets.h"
-
 enum {
     WIDEST_OFFSET = 128, /* a character's whole range says nothing */
     SHORTEST_ROW = 4
@@ -68,19 +66,45 @@ void access_list_add(struct arena *arena, struct access_list *list, const struct
     ARENA_APPEND(arena, list->items, list->count, access);
 }
 
-static bool lies_within(struct algebra *algebra, const struct formula *subscript, int64_t length)
+struct shaper {
+    isl_ctx *context;
+    struct algebra *algebra;
+};
+
+static bool lies_within(struct shaper shaper, const struct nest_reference *reference,
+                        const struct formula *subscript, int64_t length)
 {
-    return interval_contains((struct interval){0, length - 1}, formula_range(algebra, subscript));
+    struct algebra *algebra = shaper.algebra;
+    unsigned depth = reference->loop->depth;
+
+    if (interval_contains((struct interval){0, length - 1}, formula_range(algebra, subscript))) {
+        return true;
+    }
+
+    /* A condition or a clamp may be what keeps it there. */
+    const struct formula *outside = formula_or(
+        algebra, formula_at_least_zero(algebra, formula_scale(algebra, -1, subscript, -1)),
+        formula_at_least_zero(algebra, formula_scale(algebra, 1, subscript, -length)));
+    isl_set *runs =
+        isl_set_intersect(sets_iterations(shaper.context, reference->loop),
+                          sets_where(shaper.context, depth, reference->guard.condition));
+
+    runs = isl_set_intersect(runs, sets_where(shaper.context, depth, outside));
+
+    bool is_never = isl_set_is_empty(runs) == isl_bool_true;
+
+    isl_set_free(runs);
+    return is_never;
 }
 
-static bool keeps_shape(struct algebra *algebra, const struct access_list *list,
+static bool keeps_shape(struct shaper shaper, const struct access_list *list,
                         const struct nest_reference *reference)
 {
     const struct nest_array *array = reference->array;
 
     for (unsigned i = 1; reference->is_through_pointer && i < array->rank; i++) {
         if (array->strides[i]->constant == 0 ||
-            !lies_within(algebra, reference->subscripts[i],
+            !lies_within(shaper, reference, reference->subscripts[i],
                          array->strides[i - 1]->constant / array->strides[i]->constant)) {
             return false;
         }
@@ -105,16 +129,17 @@ static void flatten(struct algebra *algebra, struct access_list *list)
 }
 
 /* Splits the last subscript, if every reference then stays within its row. */
-static bool split_rows(struct algebra *algebra, struct access_list *list, int64_t length)
+static bool split_rows(struct shaper shaper, struct access_list *list, int64_t length)
 {
-    const struct formula *stride = formula_number(algebra, length), *row, *column;
+    const struct formula *stride = formula_number(shaper.algebra, length), *row, *column;
 
     for (int commits = 0; commits < 2; commits++) {
         for (size_t i = 0; i < list->count; i++) {
             const struct formula **last = &list->items[i].subscripts[list->rank - 1];
 
-            formula_split(algebra, *last, stride, &row, &column);
-            if (!row || !lies_within(algebra, column, length)) {
+            formula_split(shaper.algebra, *last, stride, &row, &column);
+            if (!commits &&
+                (!row || !lies_within(shaper, list->items[i].reference, column, length))) {
                 return false;
             }
             if (commits) {
@@ -143,10 +168,12 @@ static int64_t largest_step(const struct access_list *list, int64_t below)
     return largest;
 }
 
-void access_list_shape(struct algebra *algebra, struct access_list *list)
+void access_list_shape(isl_ctx *context, struct algebra *algebra, struct access_list *list)
 {
+    struct shaper shaper = {context, algebra};
+
     for (size_t i = 0; can_flatten(list->array) && i < list->count; i++) {
-        if (!keeps_shape(algebra, list, list->items[i].reference)) {
+        if (!keeps_shape(shaper, list, list->items[i].reference)) {
             flatten(algebra, list);
             break;
         }
@@ -157,6 +184,6 @@ void access_list_shape(struct algebra *algebra, struct access_list *list)
     for (int64_t length = largest_step(list, UNBOUNDED);
          length >= SHORTEST_ROW && list->rank < NEST_MOST_DIMENSIONS;
          length = largest_step(list, length)) {
-        split_rows(algebra, list, length);
+        split_rows(shaper, list, length);
     }
 }

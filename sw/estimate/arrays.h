@@ -2,7 +2,7 @@
 #ifndef SW_ESTIMATE_ARRAYS_H
 #define SW_ESTIMATE_ARRAYS_H
 
-#include "sw/nest/nest.h"
+#include "sw/estimate/sets.h"
 
 struct access {
     const struct nest_reference *reference;
@@ -26,7 +26,7 @@ bool arrays_coincide(const struct nest_array *a, const struct nest_array *b);
 
 /* Gives the references one shape. One subscript that holds a row and a column becomes two, which
  * keeps the sets simple. */
-void access_list_shape(struct algebra *algebra, struct access_list *list);
+void access_list_shape(isl_ctx *context, struct algebra *algebra, struct access_list *list);
 
 void access_list_add(struct arena *arena, struct access_list *list, const struct nest *nest,
                      size_t position);

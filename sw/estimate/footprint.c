@@ -109,7 +109,7 @@ static void follow(struct effect *effect, struct effect next)
 
 static isl_map *tidy(isl_map *map, unsigned depth)
 {
-    return map ? isl_map_coalesce(sets_spread(map, depth)) : NULL;
+    return map ? sets_merge(sets_spread(map, depth)) : NULL;
 }
 
 static isl_map *forget_counter(isl_map *map, unsigned depth)

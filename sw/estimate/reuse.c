@@ -183,7 +183,8 @@ static int compare_lines(const void *left, const void *right)
 static void build_chain(const struct builder *builder, struct reuse_chain *chain,
                         struct reuse_cache *cache)
 {
-    access_list_shape(&builder->nest->algebra, &chain->accesses);
+    sets_renew(builder->context);
+    access_list_shape(builder->context, &builder->nest->algebra, &chain->accesses);
     sets_renew(builder->context);
     reuse_chain_build(chain, builder->tree, builder->trips, cache);
     for (size_t i = 0; i < chain->copy_count; i++) {

@@ -190,7 +190,7 @@ isl_set *sets_own_iterations(isl_ctx *context, const struct nest_loop *loop)
 
     set = isl_set_intersect(set, condition ? sets_where(context, loop->depth, condition) : NULL);
     arena_destroy(algebra.arena);
-    return isl_set_coalesce(set);
+    return isl_map_range(sets_merge(isl_map_from_range(set)));
 }
 
 isl_set *sets_iterations(isl_ctx *context, const struct nest_loop *loop)
@@ -247,6 +247,41 @@ isl_map *sets_pin(isl_map *map)
         map = isl_map_project_out(map, isl_dim_param, i, 1);
     }
     return map;
+}
+
+static isl_stat refuse_quotients(isl_basic_map *piece, void *context)
+{
+    bool has_none = isl_basic_map_dim(piece, isl_dim_div) == 0;
+
+    (void)context;
+    isl_basic_map_free(piece);
+    return has_none ? isl_stat_ok : isl_stat_error;
+}
+
+static isl_stat add_piece(isl_basic_map *piece, void *map)
+{
+    *(isl_map **)map = isl_map_union(*(isl_map **)map, isl_map_from_basic_map(piece));
+    return isl_stat_ok;
+}
+
+/* isl 0.25 can add points when a piece has a stride: it joins {1, 2} and {1, 4} to {1, 2, 4, 5}. */
+isl_map *sets_merge(isl_map *map)
+{
+    if (isl_map_n_basic_map(map) <= 1 ||
+        isl_map_foreach_basic_map(map, refuse_quotients, NULL) == isl_stat_ok) {
+        return isl_map_coalesce(map);
+    }
+
+    /* Coalescing works in place even on a shared map, so it gets one of its own. */
+    isl_map *merged = isl_map_empty(isl_map_get_space(map));
+
+    isl_map_foreach_basic_map(map, add_piece, &merged);
+    merged = isl_map_coalesce(merged);
+
+    bool is_right = isl_map_is_subset(merged, map) == isl_bool_true;
+
+    isl_map_free(is_right ? map : merged);
+    return is_right ? merged : map;
 }
 
 isl_map *sets_delay(isl_map *map)

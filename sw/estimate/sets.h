@@ -34,6 +34,9 @@ isl_map *sets_spread(isl_map *map, unsigned depth);
 /* Gives each offset one value. */
 isl_map *sets_pin(isl_map *map);
 
+/* The same points in fewer pieces, if that can be done. */
+isl_map *sets_merge(isl_map *map);
+
 /* Gives for each iteration what the map gave for the one before it. */
 isl_map *sets_delay(isl_map *map);
 

@@ -147,8 +147,7 @@ static isl_map *within(isl_map *map, isl_set *domain)
 
 static isl_map *kept_part(isl_map *map, isl_map *held, isl_set *domain)
 {
-    return isl_map_coalesce(
-        isl_map_intersect(within(map, domain), sets_delay(within(held, domain))));
+    return sets_merge(isl_map_intersect(within(map, domain), sets_delay(within(held, domain))));
 }
 
 int64_t count_arrivals(isl_map *map, isl_map *held, isl_set *domain)
@@ -174,7 +173,7 @@ static int64_t count_largest(isl_map *map, isl_set *domain, const int64_t *perio
         }
     }
     domain = isl_set_apply(domain, isl_map_from_multi_aff(fold));
-    return count_largest_image(isl_map_coalesce(isl_map_intersect_domain(map, domain)));
+    return count_largest_image(sets_merge(isl_map_intersect_domain(map, domain)));
 }
 
 static struct traffic count_any(const struct footprint *footprint, isl_set *domain,

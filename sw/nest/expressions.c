@@ -321,7 +321,7 @@ struct value walker_expression(struct walker *walker, const struct source_node *
     struct value value = walk_any(walker, node);
 
     /* A pointer always ends in the subscript that its own arithmetic changes. */
-    return node->type && node->type->kind == TYPE_POINTER
+    return node->type && is_address(node)
                ? walker_advance(walker, value, node, formula_number(walker->algebra, 0))
                : value;
 }
