@@ -27,8 +27,8 @@ static const struct contender schemes[] = {
 
 static const struct contender rivals[] = {
     {"Static", "--config cache", "--only tile"},
-    {"Alt-I", "--config cache", "--only tile,alt1"},
-    {"Alt-II", "--config cache", "--only tile,alt2"},
+    {"Alt-I", "--config cache", "--only tile,alt-1"},
+    {"Alt-II", "--config cache", "--only tile,alt-2"},
 };
 static const struct contender placement = {"profile", "--config cache", "--only placement"};
 static const struct contender optimized = {"optimize", "", ""};

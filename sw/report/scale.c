@@ -50,22 +50,41 @@ static double round_step(enum axis_unit unit, double span)
     return decade * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
 }
 
-/* On a logarithmic axis, a position is the exponent of `base`. On a linear one, `base` is 0. */
-static double value_at(double base, double position)
+static bool is_power_of_two(double value)
 {
-    return base ? pow(base, position) : position;
+    return value == exp2(round(log2(value)));
+}
+
+/* A third of a decade is shown as the nearest of 1, 2 and 5. */
+static double tick_value(double base, double position)
+{
+    static const double digits[] = {1, 2, 5};
+    double decade = floor(position / 3);
+
+    return base == 0   ? position
+           : base == 2 ? exp2(position)
+                       : digits[(int)(position - 3 * decade)] * pow(10, decade);
 }
 
 void scale_write(FILE *script, char letter, const struct axis *axis, double low, double high)
 {
-    double base = 0;
-    double step;
+    double base = 0; /* of a logarithmic axis, on which a position is an exponent */
+    double step, first, last;
 
     if (axis->logarithmic) {
-        base = axis->unit == AXIS_BYTES || high < 100 * low ? 2 : 10;
-        low = log2(low) / log2(base);
-        high = log2(high) / log2(base);
-        step = fmax(1, ceil((high - low) / MOST_STEPS));
+        bool doubles = axis->unit == AXIS_BYTES || (is_power_of_two(low) && is_power_of_two(high));
+
+        base = doubles ? 2 : cbrt(10);
+        step = fmax(1, ceil(log2(high / low) / log2(base) / MOST_STEPS));
+        step = doubles || step == 1 ? step : 3 * ceil(step / 3);
+        first = floor(log2(low) / log2(base) / step) + 1;
+        while (tick_value(base, first * step) > low) {
+            first--;
+        }
+        last = first + 1;
+        while (tick_value(base, last * step) < high) {
+            last++;
+        }
         fprintf(script, "set logscale %c\n", letter);
     } else {
         if (axis->unit != AXIS_ADDRESS && axis->unit != AXIS_HIDDEN) {
@@ -73,23 +92,26 @@ void scale_write(FILE *script, char letter, const struct axis *axis, double low,
             high = fmax(high, 0);
         }
         step = round_step(axis->unit, high > low ? high - low : 1);
+        first = floor(low / step);
+        last = fmax(ceil(high / step), first + 1);
     }
+    low = tick_value(base, first * step);
+    high = tick_value(base, last * step);
 
-    double first = floor(low / step);
-    double last = fmax(ceil(high / step), first + 1);
-    double margin = (last - first) * (axis->unit == AXIS_HIDDEN ? 0.08 : 0.025);
-    bool starts_at_zero = !base && first == 0 && axis->unit != AXIS_HIDDEN;
+    double margin = axis->unit == AXIS_HIDDEN ? 0.08 : 0.025;
+    double factor = base ? pow(high / low, margin) : 1;
+    double padding = base ? 0 : (high - low) * margin;
 
     fprintf(script, "set %crange [%.15e:%.15e]\n", letter,
-            starts_at_zero ? 0 : value_at(base, (first - margin) * step),
-            value_at(base, (last + margin) * step));
+            low == 0 && axis->unit != AXIS_HIDDEN ? 0 : low / factor - padding,
+            high * factor + padding);
     if (axis->unit == AXIS_HIDDEN) {
         fprintf(script, "unset %ctics\n", letter);
         return;
     }
     fprintf(script, "set %ctics nomirror scale 0 (", letter);
     for (int tick = 0; tick <= (int)(last - first); tick++) {
-        double value = value_at(base, (first + tick) * step);
+        double value = tick_value(base, (first + tick) * step);
 
         fprintf(script, "%s'%s' %.15e", tick ? ", " : "", tick_text(axis->unit, value).text, value);
     }

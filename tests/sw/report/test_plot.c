@@ -54,6 +54,26 @@ TEST names_stay_text(void)
     PASS();
 }
 
+TEST ticks_are_round(void)
+{
+    struct plot plot = {
+        .title = "ticks",
+        .x = {.logarithmic = true},
+        .y = {.unit = AXIS_ENERGY, .logarithmic = true},
+    };
+
+    plot_series(&plot, NULL, PLOT_LINE);
+    plot_point(&plot, 120006, 0.3);
+    plot_point(&plot, 1410432, 4e9);
+    const char *html = page_of(&plot);
+
+    ASSERT_CONTAINS(html, ">100k<");
+    ASSERT_CONTAINS(html, ">500k<");
+    ASSERT_CONTAINS(html, ">2M<");
+    ASSERT_CONTAINS(html, ">1 uJ<");
+    PASS();
+}
+
 TEST points_off_the_axes_are_left_out(void)
 {
     struct plot plot = {.title = "none", .x = {.logarithmic = true}};
@@ -77,6 +97,7 @@ int main(int argc, char **argv)
     GREATEST_MAIN_BEGIN();
     RUN_TEST(every_style_is_drawn_in_its_own_colour);
     RUN_TEST(names_stay_text);
+    RUN_TEST(ticks_are_round);
     RUN_TEST(points_off_the_axes_are_left_out);
     GREATEST_MAIN_END();
 }
