@@ -86,10 +86,11 @@ typedef struct spmkit_options {
     const char *engine;  /* "model" (the default), "rtl", "lockstep" or "soc" */
     const char *program; /* path of the ELF */
     bool without_core;   /* no program, core or devices: spmkit_request drives the data port */
+    bool every_cycle;    /* evaluate the RTL even while it is quiet */
 
     const char *wave_path; /* ends in .fst or .vcd */
     spmkit_wave_window wave_window;
-    bool every_cycle;         /* evaluate the RTL even while it is quiet */
+
     spmkit_host_options host; /* arguments, streams, granted folders and replay */
 
     /* Your own off-chip memory, for the `rtl` engine; or your own subsystem, with no engine. They

@@ -61,17 +61,16 @@ static void run_in_slices(struct trial *trial, spmkit *simulation)
         uint64_t cycles = trial->max_cycles - cycle < slice ? trial->max_cycles - cycle : slice;
         double start = wall_seconds();
         spmkit_outcome outcome = spmkit_run(simulation, cycle += cycles);
+        bool overran = outcome.stop == SPMKIT_FAILED && outcome.cycle >= trial->max_cycles;
 
         /* A signal also breaks off the program's own reads and writes, so it comes first. */
         if (interrupt_status()) {
             finish_early(trial, simulation, TRIAL_INTERRUPTED);
-        } else if (outcome.stop == SPMKIT_FAILED && outcome.cycle >= trial->max_cycles) {
-            finish_early(trial, simulation, TRIAL_CYCLE_LIMIT);
-        } else if (outcome.stop != SPMKIT_PAUSED) {
+        } else if (outcome.stop != SPMKIT_PAUSED && !overran) {
             finish_with_outcome(trial, outcome);
         } else if (trial->may_be_outrun && cycle > *trial->record_cycles) {
             trial_finish(trial, TRIAL_OUTRUN, 0, "another was faster");
-        } else if (cycle == trial->max_cycles) {
+        } else if (cycle == trial->max_cycles || overran) {
             finish_early(trial, simulation, TRIAL_CYCLE_LIMIT);
         } else {
             progress_add(cycles, 0);
