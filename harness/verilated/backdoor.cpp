@@ -50,8 +50,7 @@ void Backdoor::find_stamps(VerilatedContext &context, const std::string &front)
         return state_words{variable->datap(), variable->entSize()};
     };
 
-    tracking_ = words("u_regs", "tracking_q");
-    directory_page_ = words("u_regs", "directory_q");
+    directory_ = words("u_regs", "directory_q");
     stamps_.count = words("u_stamps", "count_q");
     stamps_.holds = words("u_dtlb", "holds_q");
     stamps_.dirty = words("u_dtlb", "dirty_q");
@@ -142,7 +141,9 @@ bool Backdoor::poke(uint32_t address, const void *bytes, size_t count)
         return false;
     }
     if (config_.dtlb_entries > 0) {
-        stamps_.directory = state_read(directory_page_, 0) << PAGE_BITS | state_read(tracking_, 0);
+        const uint32_t directory = state_read(directory_, 0);
+
+        stamps_.directory = directory << PAGE_BITS | directory >> (32 - PAGE_BITS);
         host_stamp(&stamps_, &config_, address, count);
     }
     return true;

@@ -55,7 +55,7 @@ class Backdoor
     std::vector<uint8_t *> ways_;
     std::vector<Entries> entries_;
     stamp_state stamps_{};
-    state_words tracking_{}, directory_page_{};
+    state_words directory_{}; // its page, and above that its enable
 
     // A poked beat that a fill is about to overwrite with what it read before the poke.
     uint8_t *overtaken_ = nullptr;

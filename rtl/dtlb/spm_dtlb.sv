@@ -26,6 +26,7 @@ module spm_dtlb
     input logic   dirties_i,
     input entry_t dirtied_i,
 
+    input  logic         selects_i,
     input  entry_t       selected_i,
     output logic         selected_holds_o,
     output logic         selected_dirty_o,
@@ -37,7 +38,8 @@ module spm_dtlb
 
   localparam int unsigned EntryBits = index_bits(Entries);
 
-  page_t pages_q[Entries], frames[Entries];
+  page_t [Entries-1:0] pages_q;
+  page_t frames[Entries];
   address_t records[Entries];
   logic [Entries-1:0] valid_q, mega_q, resolved_q, writable_q, keeps_offset_q, holds_q, dirty_q;
   logic [EntryBits-1:0] selected;
@@ -45,9 +47,15 @@ module spm_dtlb
 
   assign unused_entry_bits = ^{selected_i, dirtied_i};
   assign selected = EntryBits'(selected_i);
-  assign selected_holds_o = holds_q[selected];
-  assign selected_dirty_o = dirty_q[selected];
-  assign selected_record_o = unit_first(records[selected], 4 * SubPages);
+
+  always_comb begin
+    {selected_holds_o, selected_dirty_o} = 'x;
+    selected_record_o = 'x;
+    if (selects_i) begin
+      {selected_holds_o, selected_dirty_o} = {holds_q[selected], dirty_q[selected]};
+      selected_record_o = unit_first(records[selected], 4 * SubPages);
+    end
+  end
 
   always_comb begin
     automatic logic [  Entries-1:0] hits = 'x;
@@ -84,11 +92,9 @@ module spm_dtlb
   end
 
   always_ff @(posedge clk_i) begin
-    if (installs_i || cleans_i || dirties_i) begin
+    if (installs_i) begin
       for (int i = 0; i < Entries; i++) begin
-        if (dirties_i && EntryBits'(dirtied_i) == EntryBits'(i)) dirty_q[i] <= 1'b1;
-        if (cleans_i && selected == EntryBits'(i)) dirty_q[i] <= 1'b0;
-        if (installs_i && selected == EntryBits'(i)) begin
+        if (selected == EntryBits'(i)) begin
           pages_q[i] <= translation_i.page;
           valid_q[i] <= translation_i.valid;
           mega_q[i] <= translation_i.mega;
@@ -101,8 +107,11 @@ module spm_dtlb
         end
       end
     end
-    if (flush_i || drop_i || !rst_ni) valid_q <= '0;
+    if (dirties_i) dirty_q <= dirty_q | Entries'(1) << EntryBits'(dirtied_i);
+    if (cleans_i) dirty_q <= dirty_q & ~(Entries'(1) << selected);
+    if (flush_i) valid_q <= '0;
     if (drop_i || !rst_ni) begin
+      valid_q <= '0;
       holds_q <= '0;
       dirty_q <= '0;
     end

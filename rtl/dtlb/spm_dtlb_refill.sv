@@ -77,13 +77,16 @@ module spm_dtlb_refill
   address_t record_q;
   entry_t victim_q;
   logic upper_q;  // the first level of either table is being read
-  logic mega_q, writable_q, holds_q, ends_record;
+  logic mega_q, writable_q, holds_q;
   pte_t pte;
   logic unused_pte;
 
   assign pte = word_i.data;
   assign unused_pte = ^{pte.software, pte.is_global};
-  assign ends_record = sub_page_o == 7'(SubPages - 1);
+
+  function automatic logic ends_record();
+    return sub_page_o == 7'(SubPages - 1);
+  endfunction
 
   function automatic page_t leaf_frame();
     return {pte.frame[19:10], upper_q ? page_i[9:0] : pte.frame[9:0]};
@@ -112,7 +115,7 @@ module spm_dtlb_refill
     word_o = '{valid: 1'b0, default: 'x};
     translation_o = 'x;
     {done_o, breaks_o, cleans_o, installs_o, reads_o, fills_o} = '0;
-    if (state_q != Idle) begin
+    if (request_i) begin
       word_o.valid = state_q inside {Walk, Directory, Move};
       word_o.write = state_q == Move && entry_dirty_i;
       word_o.data = stamps_i;
@@ -120,7 +123,7 @@ module spm_dtlb_refill
       if (state_q == Move) begin
         word_o.address = (entry_dirty_i ? entry_record_i : record_q) |
             unit_offset(32'(sub_page_o) << 2, 4 * SubPages);
-        cleans_o = word_i.done && ends_record;
+        cleans_o = word_i.done && ends_record();
         fills_o = word_i.done && !entry_dirty_i;
       end
       breaks_o = word_i.done && word_i.failed && state_q != Walk;
@@ -141,78 +144,78 @@ module spm_dtlb_refill
   end
 
   always_ff @(posedge clk_i) begin
-    case (state_q)
-      Idle: begin
-        if (request_i) begin
+    if (request_i) begin
+      case (state_q)
+        Idle: begin
           state_q <= translating_i && need_i != NeedPhysical ? Walk : Resolve;
           table_q <= root_i;
           frame_q <= page_i;
           fault_o <= '0;
           {upper_q, mega_q, writable_q, holds_q} <= 4'b1110;
         end
-      end
 
-      Walk: begin
-        if (word_i.done) begin
-          table_q <= pte.frame;
-          upper_q <= 1'b0;
-          fault_o <= pte_fault();
-          if (pte.read) begin
-            state_q    <= Resolve;
-            frame_q    <= leaf_frame();
-            mega_q     <= upper_q;
-            writable_q <= pte.write && pte.dirty;
+        Walk: begin
+          if (word_i.done) begin
+            table_q <= pte.frame;
+            upper_q <= 1'b0;
+            fault_o <= pte_fault();
+            if (pte.read) begin
+              state_q    <= Resolve;
+              frame_q    <= leaf_frame();
+              mega_q     <= upper_q;
+              writable_q <= pte.write && pte.dirty;
+            end
+            if (pte_fault() != '0) state_q <= Finish;
           end
-          if (pte_fault() != '0) state_q <= Finish;
         end
-      end
 
-      Resolve: begin
-        state_q <= tracking_i && need_i != NeedLoad ? Directory : Evict;
-        table_q <= directory_i;
-        upper_q <= 1'b1;
-      end
-
-      Directory: begin
-        if (word_i.done) begin
-          table_q  <= word_i.data[31:12];
-          record_q <= unit_first(word_i.data, 4 * SubPages);
-          upper_q  <= 1'b0;
-          entry_o  <= '0;
-          if (!word_i.data[0]) state_q <= need_i == NeedPhysical ? Finish : Evict;
-          else if (upper_q) mega_q <= 1'b0;
-          else {state_q, holds_q} <= {Scan, 1'b1};
+        Resolve: begin
+          state_q <= tracking_i && need_i != NeedLoad ? Directory : Evict;
+          table_q <= directory_i;
+          upper_q <= 1'b1;
         end
-      end
 
-      Scan: begin
-        if (entry_holds_i && entry_record_i == record_q) begin
-          state_q <= need_i == NeedPhysical ? Finish : Install;
-        end else if (entry_o == entry_t'(Entries - 1)) begin
-          state_q <= Evict;
-        end else begin
-          entry_o <= entry_o + 1'b1;
+        Directory: begin
+          if (word_i.done) begin
+            table_q  <= word_i.data[31:12];
+            record_q <= unit_first(word_i.data, 4 * SubPages);
+            upper_q  <= 1'b0;
+            entry_o  <= '0;
+            if (!word_i.data[0]) state_q <= need_i == NeedPhysical ? Finish : Evict;
+            else if (upper_q) mega_q <= 1'b0;
+            else {state_q, holds_q} <= {Scan, 1'b1};
+          end
         end
-      end
 
-      Evict: begin
-        state_q    <= Fetch;
-        entry_o    <= victim_q;
-        victim_q   <= (victim_q + 1'b1) & entry_t'(Entries - 1);
-        sub_page_o <= '0;
-      end
-
-      Fetch: state_q <= entry_dirty_i || holds_q ? Move : Install;
-
-      Move: begin
-        if (word_i.done) begin
-          state_q    <= ends_record && !entry_dirty_i ? Install : Fetch;
-          sub_page_o <= (sub_page_o + 1'b1) & 7'(SubPages - 1);
+        Scan: begin
+          if (entry_holds_i && entry_record_i == record_q) begin
+            state_q <= need_i == NeedPhysical ? Finish : Install;
+          end else if (entry_o == entry_t'(Entries - 1)) begin
+            state_q <= Evict;
+          end else begin
+            entry_o <= entry_o + 1'b1;
+          end
         end
-      end
 
-      default: state_q <= Idle;
-    endcase
+        Evict: begin
+          state_q    <= Fetch;
+          entry_o    <= victim_q;
+          victim_q   <= (victim_q + 1'b1) & entry_t'(Entries - 1);
+          sub_page_o <= '0;
+        end
+
+        Fetch: state_q <= entry_dirty_i || holds_q ? Move : Install;
+
+        Move: begin
+          if (word_i.done) begin
+            state_q    <= ends_record() && !entry_dirty_i ? Install : Fetch;
+            sub_page_o <= (sub_page_o + 1'b1) & 7'(SubPages - 1);
+          end
+        end
+
+        default: state_q <= Idle;
+      endcase
+    end
 
     if (!rst_ni) begin
       state_q  <= Idle;

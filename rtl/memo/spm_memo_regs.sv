@@ -26,11 +26,10 @@ module spm_memo_regs
 
   logic [31:0] operand_q, since_q;
   logic [2:0] fault_q;
-  logic tracking_q;
-  page_t directory_q;
+  logic [20:0] satp_q, directory_q;  // each a page below its enable
 
-  assign tracking_o  = tracking_q;
-  assign directory_o = directory_q;
+  assign {translating_o, root_o}   = satp_q;
+  assign {tracking_o, directory_o} = directory_q;
 
   always_comb begin
     op_o = op_e'('x);
@@ -56,7 +55,7 @@ module spm_memo_regs
       case (register_i.offset)
         RegDtlbSatp:          data_o = {translating_o, 11'd0, root_o};
         RegDtlbFault:         data_o = 32'(fault_q);
-        RegMemoDirectory:     data_o = {directory_q, 11'd0, tracking_q};
+        RegMemoDirectory:     data_o = {directory_o, 11'd0, tracking_o};
         RegMemoSubPageBytes:  data_o = PageBytes / SubPages;
         RegMemoNever:         data_o = 2 ** StampBits - 1;
         RegMemoOperand:       data_o = operand_q;
@@ -76,19 +75,15 @@ module spm_memo_regs
 
   always_ff @(posedge clk_i) begin
     if (register_i.write) begin
-      case (register_i.offset)
-        RegDtlbSatp: {translating_o, root_o} <= {register_i.data[31], register_i.data[19:0]};
-        RegMemoDirectory: {directory_q, tracking_q} <= {register_i.data[31:12], register_i.data[0]};
-        RegMemoOperand: operand_q <= register_i.data;
-        RegMemoSince: since_q <= register_i.data;
-        default: ;
-      endcase
+      if (register_i.offset == RegDtlbSatp) satp_q <= {register_i.data[31], register_i.data[19:0]};
+      if (register_i.offset == RegMemoDirectory) begin
+        directory_q <= {register_i.data[0], register_i.data[31:12]};
+      end
+      if (register_i.offset == RegMemoOperand) operand_q <= register_i.data;
+      if (register_i.offset == RegMemoSince) since_q <= register_i.data;
     end
     if (fault_i != '0) fault_q <= fault_i;
-    if (!rst_ni) begin
-      {translating_o, root_o, tracking_q, directory_q} <= '0;
-      {operand_q, since_q, fault_q} <= '0;
-    end
+    if (!rst_ni) {satp_q, directory_q, operand_q, since_q, fault_q} <= '0;
   end
 
 endmodule

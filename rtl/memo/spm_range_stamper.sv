@@ -57,7 +57,7 @@ module spm_range_stamper
   always_comb begin
     {done_o, breaks_o, word_valid_o, finds_o, reads_o, stamps_o} = '0;
     word_offset_o = 'x;
-    if (state_q != Idle) begin
+    if (request_i) begin
       done_o = state_q == Done;
       breaks_o = done_o && offset_i == RegRangeCommand &&
           (data_i & (RangeAll | RangeInvalidate | RangeClean)) == (RangeAll | RangeInvalidate);
@@ -75,9 +75,9 @@ module spm_range_stamper
   end
 
   always_ff @(posedge clk_i) begin
-    case (state_q)
-      Idle: begin
-        if (request_i) begin
+    if (request_i) begin
+      case (state_q)
+        Idle: begin
           rows_q <= 16'd1;
           if (offset_i == RegDirectWays) begin
             {state_q, row_q, bytes_q} <= {Row, Geometry.direct_base, Geometry.size_bytes};
@@ -89,60 +89,60 @@ module spm_range_stamper
             state_q <= First;
           end
         end
-      end
 
-      First: if (word_done_i) {state_q, row_q} <= {Bytes, word_data_i};
+        First: if (word_done_i) {state_q, row_q} <= {Bytes, word_data_i};
 
-      Bytes: begin
-        if (word_done_i) begin
-          bytes_q <= word_data_i;
-          if (word_data_i == '0) state_q <= Done;
-          else if (!copies) state_q <= Row;
-          else state_q <= word_data_i > Geometry.size_bytes ? Done : Rows;
-        end
-      end
-
-      Rows: begin
-        if (word_done_i) begin
-          if (word_data_i[31:16] != '0) begin
-            {state_q, row_q, bytes_q} <= {Row, 32'd0, 32'hffff_ffff};
-          end else begin
-            rows_q  <= word_data_i[15:0];
-            state_q <= word_data_i[15:0] == '0 ? Done : Stride;
+        Bytes: begin
+          if (word_done_i) begin
+            bytes_q <= word_data_i;
+            if (word_data_i == '0) state_q <= Done;
+            else if (!copies) state_q <= Row;
+            else state_q <= word_data_i > Geometry.size_bytes ? Done : Rows;
           end
         end
-      end
 
-      Stride: if (word_done_i) {state_q, stride_q} <= {Row, word_data_i};
-
-      Row: begin
-        automatic logic [32:0] reach = 33'(row_q) + 33'(bytes_q) - 1;
-
-        state_q   <= Page;
-        address_o <= unit_first(row_q, SubPageBytes);
-        last_q    <= unit_first(reach[32] ? '1 : 32'(reach), SubPageBytes);
-        row_q     <= row_q + stride_q;
-        rows_q    <= rows_q - 1'b1;
-      end
-
-      Page, Stamp: begin
-        if (state_q == Page && found_i && holds_i) begin
-          state_q <= Read;
-        end else if (state_q == Stamp || found_i) begin
-          automatic
-          address_t
-          covered = (state_q == Stamp ? SubPageBytes : mega_i ? MegapageBytes : PageBytes) - 1;
-
-          address_o <= unit_first(address_o | covered, SubPageBytes) + SubPageBytes;
-          if (((address_o ^ last_q) & ~covered) == '0) state_q <= rows_q == '0 ? Done : Row;
-          else state_q <= unit_offset(~(address_o | covered), PageBytes) == '0 ? Page : Read;
+        Rows: begin
+          if (word_done_i) begin
+            if (word_data_i[31:16] != '0) begin
+              {state_q, row_q, bytes_q} <= {Row, 32'd0, 32'hffff_ffff};
+            end else begin
+              rows_q  <= word_data_i[15:0];
+              state_q <= word_data_i[15:0] == '0 ? Done : Stride;
+            end
+          end
         end
-      end
 
-      Read: state_q <= Stamp;
+        Stride: if (word_done_i) {state_q, stride_q} <= {Row, word_data_i};
 
-      default: state_q <= Idle;
-    endcase
+        Row: begin
+          automatic logic [32:0] reach = 33'(row_q) + 33'(bytes_q) - 1;
+
+          state_q   <= Page;
+          address_o <= unit_first(row_q, SubPageBytes);
+          last_q    <= unit_first(reach[32] ? '1 : 32'(reach), SubPageBytes);
+          row_q     <= row_q + stride_q;
+          rows_q    <= rows_q - 1'b1;
+        end
+
+        Page, Stamp: begin
+          if (state_q == Page && found_i && holds_i) begin
+            state_q <= Read;
+          end else if (state_q == Stamp || found_i) begin
+            automatic
+            address_t
+            covered = (state_q == Stamp ? SubPageBytes : mega_i ? MegapageBytes : PageBytes) - 1;
+
+            address_o <= unit_first(address_o | covered, SubPageBytes) + SubPageBytes;
+            if (((address_o ^ last_q) & ~covered) == '0) state_q <= rows_q == '0 ? Done : Row;
+            else state_q <= unit_offset(~(address_o | covered), PageBytes) == '0 ? Page : Read;
+          end
+        end
+
+        Read: state_q <= Stamp;
+
+        default: state_q <= Idle;
+      endcase
+    end
 
     if (!rst_ni) state_q <= Idle;
   end

@@ -11,6 +11,7 @@ module spm_stamps
 ) (
     input logic clk_i,
     input logic rst_ni,
+    input logic awake_i, // no other input but `breaks_i` counts without it
 
     input  logic            reads_i,
     input  entry_t          entry_i,
@@ -50,24 +51,45 @@ module spm_stamps
 
   stamp_t count_q, before_copies_q, stamp, structure_stamp, unused_structure;
   logic [SlotBits-1:0] slot, slot_q;
-  logic [7:0] cleared_q, new_index;
-  logic broken_q, trusted, stamps_old;
+  logic [7:0] cleared_q, old_index, new_index;
+  logic broken_q, stamps_old, reads_or_stamps_old, writes_sub_page, writes_structure;
   sub_page_t unused_word;
 
-  assign slot = SlotBits'(32'(entry_i) * SubPages + 32'(sub_page_i) % SubPages);
   assign entry_o = entry_t'(32'(slot_q) / SubPages);
-  assign stamp = count_q + 1'b1;
-  assign new_index = assigns_i ? index_i : word_o.index;
-  assign stamped_o = assigns_i || (stamps_i && word_o.index != '0);
-  assign stamps_old = assigns_i && word_o.index != '0 && word_o.index != index_i;
   assign restarted_o = cleared_q == '1;
 
-  assign trusted = tracking_i && !broken_q;
-  assign structure_update_o = trusted ? 32'(structure_stamp) : 32'(Never);
-  assign sub_page_update_o = trusted && word_o.index != '0 ? 32'(stamp_t'(word_o.stamp)) : 32'(Never);
+  always_comb begin
+    {stamped_o, reads_or_stamps_old, writes_sub_page, writes_structure} = '0;
+    {slot, stamp, new_index, stamps_old, old_index} = 'x;
+    if (awake_i) begin
+      slot = SlotBits'(32'(entry_i) * SubPages + 32'(sub_page_i) % SubPages);
+      stamp = count_q + 1'b1;
+      old_index = assigns_i ? word_o.index : structure_i;
+      new_index = assigns_i ? index_i : word_o.index;
+      stamped_o = assigns_i || (stamps_i && word_o.index != '0);
+      stamps_old = assigns_i && word_o.index != '0 && word_o.index != index_i;
+      reads_or_stamps_old = reads_structure_i || stamps_old;
+      writes_sub_page = stamped_o || fills_i;
+      writes_structure = restarts_i || (stamped_o && new_index != '0);
+    end
+  end
 
-  // What a copy stamped at its start must stay above the count until it has finished.
-  assign num_stores_o = copies_idle_i ? 32'(count_q) : 32'(before_copies_q);
+  always_comb begin
+    structure_update_o = 'x;
+    sub_page_update_o = 'x;
+    num_stores_o = 'x;
+    if (awake_i) begin
+      structure_update_o = 32'(Never);
+      sub_page_update_o  = 32'(Never);
+      if (tracking_i && !broken_q) begin
+        structure_update_o = 32'(structure_stamp);
+        if (word_o.index != '0) sub_page_update_o = 32'(stamp_t'(word_o.stamp));
+      end
+
+      // What a copy stamped at its start must stay above the count until it has finished.
+      num_stores_o = copies_idle_i ? 32'(count_q) : 32'(before_copies_q);
+    end
+  end
 
   spm_ram #(
       .Words   (Slots),
@@ -79,7 +101,7 @@ module spm_stamps
       .a_address_i(slot),
       .a_data_i   ('0),
       .a_data_o   (word_o),
-      .b_enable_i (stamped_o || fills_i),
+      .b_enable_i (writes_sub_page),
       .b_write_i  (1'b1),
       .b_address_i(slot_q),
       .b_data_i   (fills_i ? fill_i : {new_index, 24'(stamp)}),
@@ -92,12 +114,12 @@ module spm_stamps
       .LaneBits(StampBits)
   ) u_structures (
       .clk_i,
-      .a_enable_i (reads_structure_i || stamps_old),
+      .a_enable_i (reads_or_stamps_old),
       .a_write_i  (stamps_old),
-      .a_address_i(assigns_i ? word_o.index : structure_i),
+      .a_address_i(old_index),
       .a_data_i   (stamp),
       .a_data_o   (structure_stamp),
-      .b_enable_i (restarts_i || (stamped_o && new_index != '0)),
+      .b_enable_i (writes_structure),
       .b_write_i  (1'b1),
       .b_address_i(restarts_i ? cleared_q : new_index),
       .b_data_i   (restarts_i ? {StampBits{cleared_q == '0}} : stamp),
@@ -105,17 +127,17 @@ module spm_stamps
   );
 
   always_ff @(posedge clk_i) begin
-    if (reads_i) slot_q <= slot;
-    if (stamped_o && count_q != Never - 1'b1) count_q <= stamp;
-    if (starts_copy_i && copies_idle_i) before_copies_q <= count_q;
     if (breaks_i) broken_q <= 1'b1;
-    if (restarts_i) cleared_q <= cleared_q + 1'b1;
-    if (restarts_i || !rst_ni) begin
-      count_q         <= '0;
-      before_copies_q <= '0;
-      broken_q        <= 1'b0;
+    if (awake_i) begin
+      if (reads_i) slot_q <= slot;
+      if (stamped_o && count_q != Never - 1'b1) count_q <= stamp;
+      if (starts_copy_i && copies_idle_i) before_copies_q <= count_q;
+      if (restarts_i) begin
+        cleared_q <= cleared_q + 1'b1;
+        {count_q, before_copies_q, broken_q} <= '0;
+      end
     end
-    if (!rst_ni) cleared_q <= '0;
+    if (!rst_ni) {cleared_q, count_q, before_copies_q, broken_q} <= '0;
   end
 
 endmodule
