@@ -20,6 +20,10 @@ static uint32_t read_own(struct subsystem *spm, uint32_t offset)
         return spm->regs.features;
     case SPM_REG_DIRECT_BASE:
         return spm->geometry.direct_base;
+    case SPM_REG_CACHEABLE_FIRST:
+        return spm->geometry.cacheable_first;
+    case SPM_REG_CACHEABLE_LAST:
+        return spm->geometry.cacheable_last;
     case SPM_REG_LATENCY_CYCLES:
         return spm->regs.latency_cycles;
     case SPM_REG_READ_LIMIT:

@@ -32,7 +32,7 @@ extern volatile uint32_t spm_track_epoch;
 /* Registers whatever of the range is not yet registered, and watches it from now on. Any memory,
  * alignment and overlap with other ranges will do. A range that is already registered takes the
  * same short time at any size. It may be called in an interrupt. The watch is all zeros if the
- * range is empty, memory has run out, or another task is inside this library. */
+ * range is empty or uncached, memory has run out, or another task is inside this library. */
 spm_watch spm_track(const volatile void *first, size_t bytes);
 
 /* Releases the structures that lie within the range's sub-pages, which counts as a change. No

@@ -66,6 +66,14 @@ bool spm_directory_restart(void)
     return true;
 }
 
+/* Another bus manager may write uncached memory with no invalidation to show it. */
+static bool shows_every_write(uint32_t physical)
+{
+    return physical - spm_read(SPM_REG_DIRECT_BASE) < spm_read(SPM_REG_SIZE_BYTES) ||
+           (physical >= spm_read(SPM_REG_CACHEABLE_FIRST) &&
+            physical <= spm_read(SPM_REG_CACHEABLE_LAST));
+}
+
 /* Sets `added` if the DTLB may still know the page as untracked. */
 static bool cover_page(uint32_t physical, bool *added)
 {
@@ -105,7 +113,7 @@ bool spm_directory_cover(uintptr_t first, uintptr_t last)
         uint32_t physical;
 
         covered = spm_dtlb_physical((void *)(page * PAGE_BYTES), &physical) &&
-                  cover_page(physical, &added);
+                  shows_every_write(physical) && cover_page(physical, &added);
     }
     spm_barrier();
     if (added) {

@@ -8,7 +8,8 @@
 /* Switches tracking on with no page tracked, and every stamp 0. False if there is no memory. */
 bool spm_directory_restart(void);
 
-/* Gives each page of the range a record. False if one is not mapped, or memory runs out. */
+/* Gives each page of the range a record. False if one is unmapped or uncached, or memory runs out.
+ */
 bool spm_directory_cover(uintptr_t first, uintptr_t last);
 
 #endif

@@ -29,17 +29,19 @@ module spm_regs
     register_o = '0;
     if (register_i.read) begin
       case (register_i.offset)
-        RegId:            register_o.data = IdValue;
-        RegSizeBytes:     register_o.data = Geometry.size_bytes;
-        RegBlockBytes:    register_o.data = Geometry.block_bytes;
-        RegWays:          register_o.data = Geometry.ways;
-        RegFeatures:      register_o.data = Features;
-        RegDirectBase:    register_o.data = Geometry.direct_base;
-        RegLatencyCycles: register_o.data = 32'(latency_cycles_q);
-        RegReadLimit:     register_o.data = 32'(read_limit_o);
-        RegError:         register_o.data = 32'(errors_q);
-        RegErrorAddress:  register_o.data = error_address_q;
-        default:          ;
+        RegId:             register_o.data = IdValue;
+        RegSizeBytes:      register_o.data = Geometry.size_bytes;
+        RegBlockBytes:     register_o.data = Geometry.block_bytes;
+        RegWays:           register_o.data = Geometry.ways;
+        RegFeatures:       register_o.data = Features;
+        RegDirectBase:     register_o.data = Geometry.direct_base;
+        RegCacheableFirst: register_o.data = Geometry.cacheable_first;
+        RegCacheableLast:  register_o.data = Geometry.cacheable_last;
+        RegLatencyCycles:  register_o.data = 32'(latency_cycles_q);
+        RegReadLimit:      register_o.data = 32'(read_limit_o);
+        RegError:          register_o.data = 32'(errors_q);
+        RegErrorAddress:   register_o.data = error_address_q;
+        default:           ;
       endcase
     end
   end

@@ -14,6 +14,8 @@ package spm_regs_pkg;
   localparam logic [11:0] RegReadLimit = 12'h020;
   localparam logic [11:0] RegError = 12'h024;
   localparam logic [11:0] RegErrorAddress = 12'h028;
+  localparam logic [11:0] RegCacheableFirst = 12'h02c;
+  localparam logic [11:0] RegCacheableLast = 12'h030;
   localparam logic [11:0] RegRangeAddress = 12'h040;
   localparam logic [11:0] RegRangeBytes = 12'h044;
   localparam logic [11:0] RegRangeCommand = 12'h048;

@@ -39,7 +39,10 @@ int main(int argc, char **argv)
     RUN_TESTp(passes, "", "--engine lockstep", "");
     RUN_TESTp(passes, "", "--engine soc", "");
     RUN_TESTp(passes, "-DSPM_CUSTOM_INSTRUCTIONS", "--engine lockstep", "");
-    RUN_TESTp(passes, "", "--engine model --set dtlb.entries=2 --set memo.sub_pages=64", "");
+    RUN_TESTp(passes, "",
+              "--engine model --set dtlb.entries=2 --set memo.sub_pages=64 "
+              "--set map.cacheable_first=0x100000",
+              "");
     RUN_TESTp(passes, "", "--engine model --set memo.counter_bits=7", "");
     RUN_TESTp(passes, "", "--engine model --config cache", "none");
     RUN_TESTp(passes, "", "--config ideal", "none");

@@ -177,6 +177,8 @@ int main(int argc, char **argv)
     } else if (spm_read(SPM_REG_MEMO_NEVER) < 1000) {
         CHECK(random_ranges_never_hide_a_write() > 1000 && spm_track_epoch > 5);
     } else {
+        CHECK((spm_track((void *)0x20000, 4).epoch == 0) ==
+              (spm_read(SPM_REG_CACHEABLE_FIRST) != 0));
         neighbours_keep_apart_but_for_a_shared_sub_page();
         a_warm_check_is_short(0, 256);
         a_warm_check_is_short(4, 200000);
