@@ -156,6 +156,46 @@ static bool follows_index(const struct counted_loop *counted, const struct sourc
     return node->kind == NODE_NAME && node->symbol == counted->index;
 }
 
+static bool is_read_in_every_round(const struct source_node *loop, const struct source_node *read)
+{
+    SOURCE_FOR_EACH (node, loop) {
+        if (node->kind == NODE_CONTINUE && node->index < read->index) {
+            return false;
+        }
+    }
+    for (const struct source_node *node = read; node->parent != loop; node = node->parent) {
+        const struct source_node *parent = node->parent;
+        bool chooses = parent->kind == NODE_IF || parent->kind == NODE_CONDITIONAL ||
+                       parent->kind == NODE_SWITCH || parent->op == OP_AND || parent->op == OP_OR;
+
+        if (source_is_loop(parent) || (chooses && node != parent->children[0])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_within_array(const struct counted_loop *counted, const struct source_node *element)
+{
+    const struct source_node *first = counted->first, *limit = counted->limit;
+
+    return element->children[0]->kind == NODE_NAME && source_named(element->children[1]) && first &&
+           first->is_constant && first->integer >= 0 && limit->is_constant &&
+           element->children[0]->type->kind == TYPE_ARRAY &&
+           limit->integer + counted->includes_limit <= element->children[0]->type->length;
+}
+
+static bool is_sure_to_exist(const struct counted_loop *counted, const struct source_node *element)
+{
+    SOURCE_FOR_EACH (node, source_body(counted->loop)) {
+        if (source_equal(node, element) && source_use_of_whole(node) == USE_READ &&
+            is_read_in_every_round(counted->loop, node)) {
+            return true;
+        }
+    }
+    return is_within_array(counted, element);
+}
+
 const struct source_node *counted_element(const struct counted_loop *counted,
                                           const struct source_node *lvalue)
 {
@@ -163,7 +203,7 @@ const struct source_node *counted_element(const struct counted_loop *counted,
         if (lvalue->kind == NODE_INDEX && lvalue->type->size_bytes > 0 &&
             is_fixed(counted->loop, lvalue->children[0]) &&
             follows_index(counted, lvalue->children[1])) {
-            return lvalue;
+            return is_sure_to_exist(counted, lvalue) ? lvalue : NULL;
         }
     }
     return NULL;

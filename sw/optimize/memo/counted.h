@@ -19,7 +19,8 @@ bool is_fixed_member(const struct source_node *loop, const struct source_node *l
 /* The loop must have no obstacle among its effects. */
 struct counted_loop counted_loop_of(const struct source_node *loop);
 
-/* The element that holds the lvalue, if it is the next one in each round. Otherwise NULL. */
+/* The element that holds the lvalue, if it is the next one in each round, and each of them is
+ * sure to exist. Otherwise NULL. */
 const struct source_node *counted_element(const struct counted_loop *counted,
                                           const struct source_node *lvalue);
 

@@ -150,6 +150,18 @@ static void members(const struct window *given, const struct window *optional)
     show(sum);
 }
 
+static void guarded(const int *optional, int n)
+{
+    int i, j, sum = 0;
+    for (i = 1; i < n; i++) /* applied */
+        if (optional)
+            sum += optional[i];
+    for (i = 0; i < 4; i++)         /* applied: memoize the loop, in parts */
+        for (j = 0; j < COUNT; j++) /* applied: memoize the loop, in parts */
+            sum += grid[i][j];
+    show(sum);
+}
+
 static void column(int width, int rows[][width])
 {
     int i, sum = 0;
@@ -209,8 +221,7 @@ static void refused(int n, int *out)
         *out += i;
     for (i = 0; i < n; i++) /* declined: loop left alone: it calls rand */
         sum += rand() & 1;
-    for (i = 0; i < n;
-         i++) /* declined: loop left alone: it calls other_file_counts, which writes */
+    for (i = 0; i < n; i++) /* declined: loop left alone: it calls other_file_counts, which */
         sum += other_file_counts(i);
     for (i = 0; i < n; i++) /* declined: loop left alone: it computes nothing */
         ;
@@ -286,6 +297,7 @@ int main(int argc, char **argv)
         sets_global(n);
         window.calls++, window.count = n, window.data = numbers + (draw(9) == 0);
         members(&window, draw(2) ? &window : NULL);
+        guarded(draw(2) ? numbers : NULL, n);
         column(1 + draw(2), (void *)numbers);
         expressions(reals[draw(4)], n);
         local_array(draw(2), draw(2));
