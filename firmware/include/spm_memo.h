@@ -119,11 +119,17 @@ struct spm_memo_part {
     spm_word *value;
 };
 
+/* That of spm_track.h, which this file cannot include. */
+extern volatile spm_word spm_memo_epoch __asm__("spm_track_epoch");
+
 /* The slow paths, for the functions below. */
 int spm_memo_lock(const struct spm_memo *memo);
 int spm_memo_recheck(const struct spm_memo *memo, spm_word *entry, spm_word version);
 void spm_memo_watch(struct spm_memo_run *run);
 void spm_memo_seal(struct spm_memo_run *run);
+
+/* The analyzer does not see that a memo has the lengths of its arrays.
+ * NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign,clang-analyzer-core.UndefinedBinary*) */
 
 SPM_MEMO_INLINE spm_word spm_memo_ways(spm_word history)
 {
@@ -166,6 +172,8 @@ SPM_MEMO_INLINE void spm_memo_copy(spm_word *to, const spm_word *from, spm_word 
         to[word] = from[word];
     }
 }
+
+/* NOLINTEND(clang-analyzer-core.uninitialized.Assign,clang-analyzer-core.UndefinedBinary*) */
 
 SPM_MEMO_INLINE spm_word spm_memo_entry_words(const struct spm_memo *memo)
 {
@@ -233,16 +241,15 @@ SPM_MEMO_INLINE struct spm_memo_check *spm_memo_check_of(const struct spm_memo *
  */
 SPM_MEMO_INLINE int spm_memo_stamps_hold(const struct spm_memo_check *check)
 {
-    extern volatile spm_word spm_track_epoch;
     spm_word since = check->since;
     if (*check->stamps[0] > since) {
         return 0;
     }
-    if (__builtin_expect(check->sole_epoch == spm_track_epoch, 1)) {
+    if (__builtin_expect(check->sole_epoch == spm_memo_epoch, 1)) {
         return 1;
     }
     return *check->stamps[1] <= since && *check->stamps[2] <= since &&
-           check->epoch == spm_track_epoch;
+           check->epoch == spm_memo_epoch;
 }
 
 /* Whether the value is known. If not, `value` holds nothing of use.

@@ -293,8 +293,7 @@ static enum reduction match(const struct source_node *name, size_t *matched)
     const struct source_symbol *variable = name->symbol;
     const struct source_node *change = name->parent, *statement = change->parent;
 
-    if (statement->kind != NODE_EXPRESSION ||
-        (statement->parent->parent && statement->parent->parent->kind == NODE_STATEMENTS)) {
+    if (statement->kind != NODE_EXPRESSION || statement->parent->parent->kind == NODE_STATEMENTS) {
         return REDUCTION_NONE;
     }
     if (change->op != OP_NONE) {

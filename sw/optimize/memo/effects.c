@@ -14,54 +14,6 @@ struct walk {
     const struct source_node *root; /* the site, or the callee that is being read */
 };
 
-bool type_has_volatile(const struct source_type *type)
-{
-    bool found = type->is_volatile || type->kind == TYPE_OTHER ||
-                 (type->kind == TYPE_ARRAY && type_has_volatile(type->target));
-
-    for (size_t index = 0; index < type->field_count; index++) {
-        found |= type_has_volatile(type->fields[index].type);
-    }
-    return found;
-}
-
-bool has_hidden_length(const struct source_node *node)
-{
-    bool found = node->kind == NODE_SIZEOF && !node->is_constant;
-
-    for (const struct source_type *type = node->type; type && type->target; type = type->target) {
-        found |= type->target->kind == TYPE_ARRAY && type->target->length < 0;
-    }
-    return found;
-}
-
-static bool has_const_member(const struct source_type *type)
-{
-    bool found = type->kind == TYPE_ARRAY && has_const_member(type->target);
-
-    for (size_t index = 0; index < type->field_count; index++) {
-        found |= type->fields[index].type->is_const || has_const_member(type->fields[index].type);
-    }
-    return found;
-}
-
-static bool is_scalar(const struct source_type *type)
-{
-    return type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT || type->kind == TYPE_POINTER;
-}
-
-bool type_is_storable(const struct source_type *type)
-{
-    return is_scalar(type) ||
-           ((type->kind == TYPE_STRUCT || type->kind == TYPE_UNION) && type->size_bytes > 0 &&
-            type->size_bytes <= MOST_RECORD_BYTES && !has_const_member(type));
-}
-
-bool symbol_is_private(const struct source_symbol *symbol)
-{
-    return symbol->storage == STORAGE_AUTOMATIC && !symbol->is_address_taken && !symbol->attributes;
-}
-
 static bool is_selection(const struct source_node *node)
 {
     return node->kind == NODE_INDEX || node->kind == NODE_MEMBER || node->op == OP_DEREFERENCE;
@@ -88,7 +40,7 @@ static void object_to(struct walk *walk, const char *verb, const char *noun)
         return;
     }
     walk->effects->obstacle =
-        walk->root->kind == NODE_FUNCTION
+        walk->root->kind == NODE_FUNCTION && walk->root->symbol
             ? arena_format(arena, "it calls %s, which %s%s", walk->root->symbol->name, verb, noun)
             : arena_format(arena, "it %s%s", verb, noun);
 }
@@ -104,104 +56,15 @@ static void add_symbol(struct arena *arena, const struct source_symbol ***symbol
     ARENA_APPEND(arena, *symbols, *count, symbol);
 }
 
-/* The definitions that the linker could choose from. Returns the last. */
-static const struct source_node *find_definitions(const struct program *program,
-                                                  const struct source_symbol *symbol, size_t *count)
-{
-    const struct source_node *found = symbol->definition;
-
-    *count = found != NULL;
-    for (size_t unit = 0; symbol->storage == STORAGE_EXTERNAL && unit < program->unit_count;
-         unit++) {
-        for (size_t index = 0; index < program->units[unit]->definition_count; index++) {
-            const struct source_node *node = program->units[unit]->definitions[index];
-
-            if (node->symbol != symbol && node->symbol->storage == STORAGE_EXTERNAL &&
-                !(node->symbol->is_inline && symbol->definition) &&
-                strcmp(node->symbol->name, symbol->name) == 0) {
-                found = node;
-                ++*count;
-            }
-        }
-    }
-    return found;
-}
-
-/* A section may be memory that is programmed, and an alias has another name. A file may declare
- * const what another defines without. */
-static bool never_changes(const struct program *program, const struct source_symbol *symbol)
-{
-    size_t count;
-
-    if (symbol->storage == STORAGE_AUTOMATIC || source_has_attribute(symbol, "section") ||
-        source_has_attribute(symbol, "alias") || source_has_attribute(symbol, "weak")) {
-        return false;
-    }
-    if (symbol->type->is_const) {
-        const struct source_node *definition = find_definitions(program, symbol, &count);
-
-        return definition ? definition->symbol->type->is_const : symbol->is_system;
-    }
-    return symbol->storage == STORAGE_STATIC && !symbol->is_assigned && !symbol->is_address_taken &&
-           !symbol->attributes;
-}
-
-static bool ends_in_open_array(const struct source_type *type)
-{
-    const struct source_type *last =
-        type->field_count ? type->fields[type->field_count - 1].type : NULL;
-
-    return last && last->kind == TYPE_ARRAY && last->length <= 0;
-}
-
-/* A mere declaration's size proves nothing. */
-static int64_t object_bytes(const struct program *program, const struct source_symbol *symbol)
-{
-    size_t count;
-    const struct source_node *definition = find_definitions(program, symbol, &count);
-    const struct source_type *type = definition ? definition->symbol->type : symbol->type;
-
-    if (is_scalar(symbol->type)) {
-        return symbol->type->size_bytes;
-    }
-    if (!definition || ends_in_open_array(type) || source_has_attribute(symbol, "weak") ||
-        (count > 1 && type->size_bytes != symbol->type->size_bytes)) {
-        return -1;
-    }
-    return type->size_bytes;
-}
-
-/* Whether a variable of a callee's file can be named where the memo stands. */
-static bool is_visible(const struct walk *walk, const struct source_symbol *symbol)
-{
-    const struct source_node *function = source_enclosing(walk->site, NODE_FUNCTION);
-    bool comes_first = false;
-
-    for (size_t unit = 0; unit < walk->program->unit_count; unit++) {
-        const struct source_unit *parsed = walk->program->units[unit];
-        bool seen = false;
-
-        for (size_t index = 0; index < parsed->definition_count; index++) {
-            seen |= parsed->definitions[index]->symbol == symbol;
-            comes_first |= seen && parsed->definitions[index] == function;
-        }
-    }
-    SOURCE_FOR_EACH (node, function) {
-        if (node->kind == NODE_VARIABLE && strcmp(node->symbol->name, symbol->name) == 0) {
-            return false;
-        }
-    }
-    return comes_first;
-}
-
 static void add_read(struct walk *walk, const struct source_node *lvalue,
                      const struct source_symbol *object)
 {
-    struct memory_read read = {lvalue, object, object ? object_bytes(walk->program, object) : -1};
+    struct memory_read read = {lvalue, object, object ? symbol_bytes(walk->program, object) : -1};
 
-    if (!lvalue &&
-        (read.size_bytes < 0 || (object->storage == STORAGE_STATIC && !is_visible(walk, object)))) {
-        object_to(walk, "reads ", object->name);
+    if (object && !lvalue &&
+        (read.size_bytes < 0 || (object->storage == STORAGE_STATIC &&
+                                 !symbol_is_visible(walk->program, walk->site, object)))) {
+        object_to(walk, "reads a variable that is out of reach, ", object->name);
     }
     ARENA_APPEND(walk->program->arena, walk->effects->reads, walk->effects->read_count, read);
 }
@@ -214,24 +77,22 @@ static void use_variable(struct walk *walk, const struct source_node *lvalue,
     bool in_callee = walk->root->kind == NODE_FUNCTION;
     bool is_own = symbol->storage == STORAGE_AUTOMATIC &&
                   (in_callee || source_contains(walk->root, symbol->definition));
-    bool by_value =
-        is_scalar(symbol->type) || (symbol_is_private(symbol) && type_is_storable(symbol->type));
+    bool by_value = type_is_scalar(symbol->type) ||
+                    (symbol_is_private(symbol) && type_is_storable(symbol->type));
 
     if (symbol->is_thread_local || strcmp(symbol->name, "errno") == 0 ||
         (symbol->is_register && symbol->storage != STORAGE_AUTOMATIC) ||
         source_has_attribute(symbol, "alias")) {
         object_to(walk, "uses ", symbol->name);
-    } else if (never_changes(walk->program, symbol) && !(use & USE_WRITE)) {
+    } else if (symbol_never_changes(walk->program, symbol) && !(use & USE_WRITE)) {
         return;
     } else if ((use & USE_ADDRESS) && (is_own || (by_value && !in_callee))) {
         object_to(walk, "takes the address of ", symbol->name);
-    } else if (is_own) {
-        return;
-    } else if (by_value && !in_callee) {
+    } else if (!is_own && by_value && !in_callee) {
         add_symbol(arena, &effects->variables, &effects->variable_count, symbol);
-    } else if (use & USE_WRITE) {
+    } else if (!is_own && (use & USE_WRITE)) {
         object_to(walk, "writes to ", symbol->name);
-    } else {
+    } else if (!is_own) {
         if (symbol->storage == STORAGE_AUTOMATIC) {
             add_symbol(arena, &effects->places, &effects->place_count, symbol);
         }
@@ -280,7 +141,7 @@ bool calls_library(const struct program *program, const struct source_node *call
         return false;
     }
 
-    const struct source_node *definition = find_definitions(program, call->symbol, &count);
+    const struct source_node *definition = symbol_definitions(program, call->symbol, &count);
 
     return call->symbol->is_system && (!definition || definition->range.file->is_system);
 }
@@ -298,7 +159,7 @@ static void add_callee(struct walk *walk, const struct source_node *call)
         return;
     }
 
-    const struct source_node *function = find_definitions(walk->program, call->symbol, &count);
+    const struct source_node *function = symbol_definitions(walk->program, call->symbol, &count);
 
     if (count != 1 || function->kind != NODE_FUNCTION ||
         source_has_attribute(function->symbol, "weak")) {
@@ -350,7 +211,7 @@ static void visit(struct walk *walk, const struct source_node *node)
         if (node->symbol->storage == STORAGE_AUTOMATIC
                 ? node->symbol->attributes != NULL
                 : walk->root->kind != NODE_FUNCTION &&
-                      !never_changes(walk->program, node->symbol)) {
+                      !symbol_never_changes(walk->program, node->symbol)) {
             object_to(walk, "declares ", node->symbol->name);
         }
         break;

@@ -2,18 +2,7 @@
 #ifndef SW_OPTIMIZE_MEMO_EFFECTS_H
 #define SW_OPTIMIZE_MEMO_EFFECTS_H
 
-#include "sw/source/arena.h"
-#include "sw/source/source.h"
-
-enum {
-    MOST_RECORD_BYTES = 32 /* of a struct that is kept by value */
-};
-
-struct program {
-    const struct source_unit **units;
-    size_t unit_count;
-    struct arena *arena; /* holds the results of all analyses */
-};
+#include "sw/optimize/memo/symbols.h"
 
 /* A read of memory that is too large to keep by value, or that only a callee names. */
 struct memory_read {
@@ -46,17 +35,6 @@ void effects_add_call(const struct program *program, const struct source_node *c
 
 /* Whether a call goes to the C library or the compiler, not to a function of the program's. */
 bool calls_library(const struct program *program, const struct source_node *call);
-
-/* Whether values of the type can be copied as bits and assigned. */
-bool type_is_storable(const struct source_type *type);
-
-bool type_has_volatile(const struct source_type *type);
-
-/* Whether the expression depends on the length of a variable-length array, which no node names. */
-bool has_hidden_length(const struct source_node *node);
-
-/* Whether nothing but its name leads to the variable. */
-bool symbol_is_private(const struct source_symbol *symbol);
 
 /* What the lvalue is a member or an element of, or NULL if it is whole or lies behind a pointer. */
 const struct source_node *lvalue_whole(const struct source_node *lvalue);

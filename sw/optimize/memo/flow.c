@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "sw/optimize/memo/effects.h"
+#include "sw/optimize/memo/symbols.h"
 
 static struct flow then(struct flow first, struct flow second)
 {

@@ -35,7 +35,7 @@ static struct region_range range_for(const struct region *region, const struct m
     if (element) {
         return (struct region_range){.kind = RANGE_ELEMENTS, .node = element};
     }
-    if (read->size_bytes >= 0) {
+    if (!read->lvalue || read->size_bytes >= 0) {
         return (struct region_range){.kind = RANGE_OBJECT,
                                      .object = read->object,
                                      .size_bytes = read->size_bytes,

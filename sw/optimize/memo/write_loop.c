@@ -4,8 +4,8 @@
 #include "sw/optimize/memo/writer.h"
 
 #define FOR_EACH_VARIABLE(variable, region)                                                        \
-    for (const struct region_variable *variable = (region)->variables;                             \
-         variable < (region)->variables + (region)->variable_count; variable++)
+    for (const struct region_variable *(variable) = (region)->variables;                           \
+         (variable) < (region)->variables + (region)->variable_count; (variable)++)
 
 struct loop_code {
     struct writer *writer;
@@ -97,8 +97,7 @@ static void write_one_part(struct loop_code *loop)
     const char *index = region->counted.index->name;
     struct code *code = &loop->code;
 
-    FOR_EACH_VARIABLE(variable, region)
-    {
+    FOR_EACH_VARIABLE (variable, region) {
         if (variable->reduction == REDUCTION_NONE) {
             continue;
         }
@@ -115,8 +114,7 @@ static void write_one_part(struct loop_code *loop)
     code_line(code, "spm_word spm_left = spm_part.end - spm_part.first;");
     code_line(code, "for (; spm_left; spm_left--, %s++) %s", index,
               write_node(loop->writer, source_body(region->node)));
-    FOR_EACH_VARIABLE(variable, region)
-    {
+    FOR_EACH_VARIABLE (variable, region) {
         if (variable->reduction != REDUCTION_NONE && variable->is_output) {
             code_line(code, "SPM_MEMO_PUT(spm_value, %u, spm_part_%s);", variable->value_at,
                       variable->symbol->name);
@@ -137,8 +135,7 @@ static void write_parts(struct loop_code *loop)
     struct code *code = &loop->code;
 
     code_line(code, "struct spm_memo_part spm_part;");
-    FOR_EACH_VARIABLE(variable, region)
-    {
+    FOR_EACH_VARIABLE (variable, region) {
         if (variable->reduction != REDUCTION_NONE && variable->is_output) {
             declare_reduction(loop, variable, "total");
         }
@@ -146,8 +143,7 @@ static void write_parts(struct loop_code *loop)
     code_line(code, "while (spm_memo_next_part(&spm_run, %lld, &spm_part)) {",
               (long long)region->ranges[0].node->type->size_bytes);
     write_one_part(loop);
-    FOR_EACH_VARIABLE(variable, region)
-    {
+    FOR_EACH_VARIABLE (variable, region) {
         const char *name = variable->symbol->name, *op = operators[variable->reduction];
 
         if (variable->reduction == REDUCTION_NONE || !variable->is_output) {
@@ -163,8 +159,7 @@ static void write_parts(struct loop_code *loop)
         }
     }
     code_line(code, "}");
-    FOR_EACH_VARIABLE(variable, region)
-    {
+    FOR_EACH_VARIABLE (variable, region) {
         if (variable->symbol == region->counted.index && variable->is_output) {
             code_line(code, "%s = spm_first + spm_count;", variable->symbol->name);
         }
@@ -235,8 +230,7 @@ static void write_miss(struct loop_code *loop)
     if (region->range_count) {
         write_object_ranges(code, region);
     }
-    FOR_EACH_VARIABLE(variable, region)
-    {
+    FOR_EACH_VARIABLE (variable, region) {
         const char *name = variable->symbol->name;
 
         if (may_alias_ranges(region, variable)) {
@@ -269,8 +263,7 @@ static void write_miss(struct loop_code *loop)
         write_whole(loop);
     }
     forget_texts(loop);
-    FOR_EACH_VARIABLE(variable, region)
-    {
+    FOR_EACH_VARIABLE (variable, region) {
         if (variable->is_output) {
             code_line(code, "SPM_MEMO_PUT(spm_value, %u, %s%s);", variable->value_at,
                       variable->reduction ? "spm_total_" : "", variable->symbol->name);
@@ -315,8 +308,7 @@ static void write_outputs(struct loop_code *loop)
     const struct source_type *type = region_return_type(region);
     struct code *code = &loop->code;
 
-    FOR_EACH_VARIABLE(variable, region)
-    {
+    FOR_EACH_VARIABLE (variable, region) {
         if (variable->is_output) {
             write_output(loop, variable);
         }
@@ -336,8 +328,7 @@ static void write_outputs(struct loop_code *loop)
 static void write_key(struct loop_code *loop, const struct choice *choice)
 {
     write_opening(loop->writer, &loop->code, choice);
-    FOR_EACH_VARIABLE(variable, loop->region)
-    {
+    FOR_EACH_VARIABLE (variable, loop->region) {
         const char *name = variable->symbol->name;
 
         if (variable->is_input) {
@@ -350,8 +341,7 @@ static void write_key(struct loop_code *loop, const struct choice *choice)
 
 static void write_scalar_markers(struct loop_code *loop)
 {
-    FOR_EACH_VARIABLE(variable, loop->region)
-    {
+    FOR_EACH_VARIABLE (variable, loop->region) {
         const struct source_symbol *symbol = variable->symbol;
 
         for (unsigned word = 0; loop->region->range_count && !symbol_is_private(symbol) &&
