@@ -37,6 +37,9 @@ static void compare(struct lockstep *both, uint64_t cycle, const char *signal, u
              "lockstep differs in cycle %" PRIu64 ": %s is 0x%" PRIx64 " in the RTL and 0x%" PRIx64
              " in the model",
              cycle, signal, rtl, model);
+
+        /* So that a waveform shows that cycle too. */
+        both->rtl->ops->advance(both->rtl, cycle + 1);
     }
 }
 
