@@ -65,7 +65,8 @@ static inline bool admits(const struct segment *segment, uint32_t length, uint32
     if (segment == &heap.segments[SPILL]) {
         return (verdict & SPM_HOT_SPILLS) && segment->used + length <= segment->length;
     }
-    return segment->used + length <= segment->length * (verdict >> 1) / SPM_HOT_PARTS;
+    return verdict > SPM_HOT_SPILLS &&
+           segment->used + length <= segment->length * (verdict >> 1) / SPM_HOT_PARTS;
 }
 
 static inline struct segment *segment_of(const void *object)
@@ -117,6 +118,12 @@ __attribute__((noinline)) static void *search(size_t bytes, uint32_t verdict,
                : spm_hot_setup.malloc(bytes);
 }
 
+/* With no lock to take, the usual request needs no frame. */
+static inline bool is_simple(size_t bytes)
+{
+    return !spm_heap_lock && is_ordinary(bytes) && heap.nested == 0;
+}
+
 static inline void *allocate_in(struct segment *segment, size_t bytes, uint32_t length,
                                 uint32_t verdict)
 {
@@ -124,10 +131,9 @@ static inline void *allocate_in(struct segment *segment, size_t bytes, uint32_t 
     return object ? object : search(bytes, verdict, segment, length);
 }
 
-/* With no lock to take, it needs no frame. */
 void *spm_hot_malloc(size_t bytes, uint32_t verdict)
 {
-    if (spm_heap_lock || !is_ordinary(bytes) || heap.nested != 0) {
+    if (!is_simple(bytes)) {
         return allocate(bytes, verdict);
     }
     uint32_t length = length_for(bytes);
@@ -138,6 +144,20 @@ void *spm_hot_malloc(size_t bytes, uint32_t verdict)
         return allocate_in(&heap.segments[SPILL], bytes, length, verdict);
     }
     return spm_hot_setup.malloc(bytes);
+}
+
+static inline void *take_quickly(size_t bytes, uint32_t verdict)
+{
+    uint32_t length = length_for(bytes);
+    if (!is_simple(bytes)) {
+        return NULL;
+    }
+    if (admits(&heap.segments[HOT], length, verdict)) {
+        return segment_take_quickly(&heap.segments[HOT], length);
+    }
+    return admits(&heap.segments[SPILL], length, verdict)
+               ? segment_take_quickly(&heap.segments[SPILL], length)
+               : NULL;
 }
 
 __attribute__((noinline)) static void give(void *object, struct segment *segment)
@@ -168,8 +188,18 @@ void spm_hot_free(void *object)
 void *spm_hot_calloc(size_t count, size_t bytes_each, uint32_t verdict)
 {
     size_t bytes;
-    void *object =
-        __builtin_mul_overflow(count, bytes_each, &bytes) ? NULL : take(bytes, 0, verdict);
+    void *object = NULL;
+    if (!__builtin_mul_overflow(count, bytes_each, &bytes)) {
+        object = take_quickly(bytes, verdict);
+        if (object) {
+            /* These are a few whole granules, for which memset takes long to start. */
+            for (volatile uint64_t *granule = object; (char *)granule < (char *)object + bytes;) {
+                *granule++ = 0;
+            }
+            return object;
+        }
+        object = take(bytes, 0, verdict);
+    }
     if (object) {
         return memset(object, 0, bytes);
     }
@@ -203,8 +233,11 @@ static bool resize_in_place(struct segment *segment, void *object, size_t bytes,
 {
     uint32_t length = length_for(bytes);
     uint32_t old = spm_segment_length_of(segment, object);
+    if (length == old) {
+        return true;
+    }
     lock();
-    bool resized = (length <= old || admits(segment, length - old, verdict)) &&
+    bool resized = (length < old || admits(segment, length - old, verdict)) &&
                    spm_segment_resize(segment, object, length);
     unlock();
     return resized;

@@ -16,6 +16,7 @@ enum {
     EXACT_LENGTH = 16,
     MOST_TRIES = 8,
 
+    /* A chunk of ample length serves a batch of small objects with one search. */
     BATCH_LENGTH = 48,
     AMPLE_LENGTH = 512
 };
@@ -160,6 +161,26 @@ static inline struct free_chunk *find(const struct segment *segment, uint32_t le
     return larger ? segment->bins[lowest_bit(larger)] : NULL;
 }
 
+/* Puts a few objects of this length on its quick list, from `end` down. Returns their start. */
+static inline uint32_t prepare_batch(struct segment *segment, uint32_t end, uint32_t length)
+{
+    struct quick_chunk **head = &segment->quick[length];
+    struct quick_chunk **link = head;
+    struct quick_chunk *rest = *head;
+    uint8_t *tags = segment->tags;
+    for (uint32_t least = end - BATCH_LENGTH + length; end >= least; link = &(*link)->next) {
+        end -= length;
+        tags[end] = tags[end + length - 1] = length;
+        *link = (struct quick_chunk *)chunk_at(segment, end);
+        (*link)->mark = head;
+    }
+    *link = rest;
+    segment->has_quick = true;
+    return end;
+}
+
+/* Large objects come from a chunk's start, where they can grow, and small ones from its end, so
+ * that few of them split the room that large ones leave. */
 void *spm_segment_take(struct segment *segment, uint32_t length)
 {
     struct free_chunk *chunk;
@@ -169,31 +190,21 @@ void *spm_segment_take(struct segment *segment, uint32_t length)
         }
         merge_quick_lists(segment);
     }
-    uint8_t *tags = segment->tags;
     uint32_t first = segment_granule_of(segment, chunk);
-    uint32_t end = first + length_at(tags, first);
-    uint32_t next = first + length;
+    uint32_t end = first + length_at(segment->tags, first);
+    uint32_t taken = length > SEGMENT_QUICK_LENGTH ? first : end - length;
     unlist(segment, chunk);
-    set_tags(tags, first, length, 0);
+    set_tags(segment->tags, taken, length, 0);
     segment->used += length;
-
-    /* While there is ample room, one search serves the next few objects of this length too. */
-    if (length <= SEGMENT_QUICK_LENGTH && end - first >= AMPLE_LENGTH) {
-        struct quick_chunk **head = &segment->quick[length];
-        struct quick_chunk **link = head;
-        struct quick_chunk *rest = *head;
-        for (; next + length <= first + BATCH_LENGTH; next += length, link = &(*link)->next) {
-            tags[next] = tags[next + length - 1] = length;
-            *link = (struct quick_chunk *)chunk_at(segment, next);
-            (*link)->mark = head;
-        }
-        *link = rest;
-        segment->has_quick = true;
+    if (length > SEGMENT_QUICK_LENGTH) {
+        first += length;
+    } else {
+        end = end - first >= AMPLE_LENGTH ? prepare_batch(segment, taken, length) : taken;
     }
-    if (next != end) {
-        list(segment, next, end - next);
+    if (first != end) {
+        list(segment, first, end - first);
     }
-    return chunk;
+    return chunk_at(segment, taken);
 }
 
 void *spm_segment_take_aligned(struct segment *segment, uint32_t length, size_t alignment)

@@ -74,13 +74,17 @@ static unsigned verdict_of(const struct judge *judge, const struct tally *tally)
     static const unsigned reserves[] = {0, 2, 6, 16, SPM_HOT_PARTS};
     double wish =
         SPM_HOT_PARTS * judge->choice->threshold * tally_cost(tally, judge->choice->metric);
+    bool is_warm = density_of(tally) >= judge->spill_density;
     size_t grade = 0;
 
+    if (judge->goal->packs_all) {
+        return (is_warm ? SPM_HOT_PARTS << 1 : 0) | SPM_HOT_SPILLS;
+    }
     while (reserves[grade] < SPM_HOT_PARTS && 2 * wish > reserves[grade] + reserves[grade + 1]) {
         grade++;
     }
     return (judge->goal->segment_bytes ? (SPM_HOT_PARTS - reserves[grade]) << 1 : 0) |
-           (judge->goal->spills && density_of(tally) >= judge->spill_density ? SPM_HOT_SPILLS : 0);
+           (judge->goal->spills && is_warm ? SPM_HOT_SPILLS : 0);
 }
 
 static double share_of(const struct judge *judge, const struct node *node)
@@ -132,14 +136,14 @@ static void add_children(struct judge *judge, const struct node *node, unsigned 
     }
 }
 
-static double peak_spill_bytes(const struct judge *judge, const struct trace *trace)
+static double peak_warm_bytes(const struct judge *judge, const struct trace *trace)
 {
     struct tally *tallies = model_predict(judge->model, trace);
     double bytes = 0, peak = 0;
 
     for (const struct event *event = trace->events; event < trace->events + 2 * trace->count;
          event++) {
-        if (verdict_of(judge, &tallies[event->object]) & SPM_HOT_SPILLS) {
+        if (density_of(&tallies[event->object]) >= judge->spill_density) {
             bytes += (event->is_release ? -1.0 : 1.0) * trace->objects[event->object].held_bytes;
             peak = fmax(peak, bytes);
         }
@@ -178,7 +182,7 @@ struct verdicts *choice_verdicts(const struct choice *choice, const struct trace
     verdicts->rules = judge.rules;
     verdicts->is_affordable = verdicts->code.mean_instructions <= MOST_MEAN_INSTRUCTIONS &&
                               judge.least_share < 2 * COARSEST_SHARE;
-    verdicts->spill_bytes = peak_spill_bytes(&judge, trace);
+    verdicts->warm_bytes = peak_warm_bytes(&judge, trace);
     free(model.nodes);
     return verdicts;
 }

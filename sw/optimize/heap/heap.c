@@ -144,20 +144,28 @@ static void add_hot_heap(struct study *study, struct candidate *candidate, uint3
     struct layer layer = {
         .family = &study->family,
         .segment_bytes = segment_bytes,
-        .spill_bytes = goal.spills ? spill_size(study, bound->spill_bytes) : 0,
+        .spill_bytes = goal.spills ? spill_size(study, bound->warm_bytes) : 0,
         .is_direct = is_direct,
         .rules = bound->rules.bytes,
         .code_words = bound->code.count,
         .fallback = &unbound->code,
-        .masks_interrupts = !study->family.is_runtime || study->subject->emits,
+        .is_foreign = !study->family.is_runtime || study->subject->emits,
         .notes_main_sp = choice.predictor->last == VARIABLE_STACK,
     };
 
+    if (goal.packs_all) {
+        layer.segment_bytes = layer.spill_bytes;
+        layer.spill_bytes = spill_size(study, (double)study->trace.peak_bytes - bound->warm_bytes);
+        layer.spills_cold = true;
+    }
     layer_add(&layer, candidate);
     text_add(description, "hot objects in %s of %s (predictor %s, %.0f instructions)",
-             format_size(segment_bytes ? segment_bytes : layer.spill_bytes).text,
+             format_size(layer.segment_bytes ? layer.segment_bytes : layer.spill_bytes).text,
              is_direct ? "direct ways" : "managed memory", choice.predictor->name,
              bound->code.mean_instructions);
+    if (goal.packs_all) {
+        text_add(description, ", the others in %s more", format_size(layer.spill_bytes).text);
+    }
     verdicts_destroy(bound);
     verdicts_destroy(unbound);
 }
@@ -344,7 +352,8 @@ static void propose_all(struct study *study)
     for (uint32_t count = 1; count <= counts; count++) {
         propose_direct(study, ways * count / counts * subject->way_bytes);
     }
-    if (study->has_layer && subject->forced) {
+    if (study->has_layer && (subject->forced || study->choice.predictor != &no_predictor)) {
+        study->goal.packs_all = !subject->forced;
         propose_hot_heap(study, 0, false);
     }
 }

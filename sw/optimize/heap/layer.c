@@ -26,39 +26,37 @@ static void end_function(struct text *file, const char *prefix, const char *name
     text_add(file, "    .size %s%s, . - %s%s\n", prefix, name, prefix, name);
 }
 
-/* Each leaves ra and sp as its caller did, for the predictor to read. */
+/* Each leaves ra and sp as its caller did, for the predictor to read. With no role, it is
+ * malloc_usable_size. Only hot.c may call an allocator that might call malloc in its turn. */
 static void add_entry(struct text *file, struct candidate *candidate, const char *name,
-                      enum role role)
+                      enum role role, bool is_self_contained)
 {
-    static const char *const sizes[ROLES] = {
-        [ROLE_MALLOC] = "mv t2, a0", [ROLE_REALLOC] = "mv t2, a1", [ROLE_MEMALIGN] = "mv t2, a1"};
+    static const char *const sizes[ROLES] = {[ROLE_MALLOC] = "mv t2, a0",
+                                             [ROLE_CALLOC] = "product t2, a0, a1",
+                                             [ROLE_REALLOC] = "mv t2, a1",
+                                             [ROLE_MEMALIGN] = "mv t2, a1"};
+    bool has_bypass = role == ROLE_MALLOC || (role == ROLE_CALLOC && is_self_contained);
 
     strings_add(&candidate->link_options, "-Wl,--wrap=%s", name);
     begin_function(file, ".globl", "__wrap_", name);
-    if (role == ROLE_CALLOC) {
-        text_add(file, "    product t2, a0, a1\n");
-    } else if (sizes[role]) {
-        text_add(file, "    %s\n", sizes[role]);
+    if (sizes[role]) {
+        text_add(file, "    %s\n    call t0, " RULES_CODE_SYMBOL "\n%s    mv %s, t3\n", sizes[role],
+                 has_bypass ? "    beqz t3, 1f\n" : "", role == ROLE_MALLOC ? "a1" : "a2");
     }
-    if (role != ROLE_FREE && role != ROLE_NONE) {
-        text_add(file, "    call t0, " RULES_CODE_SYMBOL "\n");
+    if (role == ROLE_MEMALIGN) {
+        text_add(file, "    la a3, __real_%s\n", name);
     }
-    if (role == ROLE_MALLOC) {
-        text_add(file,
-                 "    beqz t3, 1f\n    mv a1, t3\n    tail spm_hot_malloc\n1:  tail __real_%s\n",
-                 name);
-    } else if (role == ROLE_MEMALIGN) {
-        text_add(file, "    mv a2, t3\n    la a3, __real_%s\n    tail spm_hot_memalign\n", name);
-    } else {
-        text_add(file, "%s    tail spm_hot_%s\n",
-                 role == ROLE_FREE || role == ROLE_NONE ? "" : "    mv a2, t3\n",
-                 role == ROLE_NONE ? "usable_size" : role_name(role));
+    text_add(file, "    tail spm_hot_%s\n", role == ROLE_NONE ? "usable_size" : role_name(role));
+    if (has_bypass) {
+        text_add(file, "1:  tail __real_%s\n", name);
     }
     end_function(file, "__wrap_", name);
 }
 
-static void add_entries(struct text *file, struct candidate *candidate, const struct family *family)
+static void add_entries(struct text *file, struct candidate *candidate, const struct layer *layer)
 {
+    const struct family *family = layer->family;
+
     text_add(
         file,
         "\n/* The size is only a hint, so a core with no multiplier makes do with one factor. */\n"
@@ -71,10 +69,10 @@ static void add_entries(struct text *file, struct candidate *candidate, const st
         ".endm\n");
     for (size_t index = 0; index < family->members.count; index++) {
         add_entry(file, candidate, family->members.items[index].name,
-                  family->members.items[index].role);
+                  family->members.items[index].role, !layer->is_foreign);
     }
     if (family->has_usable_size) {
-        add_entry(file, candidate, "malloc_usable_size", ROLE_NONE);
+        add_entry(file, candidate, "malloc_usable_size", ROLE_NONE, false);
     }
 }
 
@@ -94,12 +92,13 @@ static void add_setup(struct text *file, const struct layer *layer)
 {
     static const enum role order[] = {ROLE_MALLOC, ROLE_FREE, ROLE_CALLOC, ROLE_REALLOC};
     const struct family *family = layer->family;
+    const char *spill = layer->spills_cold ? "spm_hot_rest_memory" : "spm_hot_spill_memory";
 
     add_memory(file, layer->is_direct && layer->segment_bytes ? ".spm_direct" : ".bss",
                "spm_hot_memory", layer->segment_bytes);
     add_memory(file, ".bss", "spm_hot_tags",
                layer->segment_bytes / SPM_HOT_GRANULE_BYTES + SPM_HOT_EXTRA_TAGS);
-    add_memory(file, ".bss", "spm_hot_spill_memory", layer->spill_bytes);
+    add_memory(file, ".bss", spill, layer->spill_bytes);
     add_memory(file, ".bss", "spm_hot_spill_tags",
                layer->spill_bytes / SPM_HOT_GRANULE_BYTES + SPM_HOT_EXTRA_TAGS);
     text_add(file,
@@ -108,9 +107,9 @@ static void add_setup(struct text *file, const struct layer *layer)
              "    .globl spm_hot_setup\n"
              "spm_hot_setup:\n"
              "    .word spm_hot_memory, %u, spm_hot_tags\n"
-             "    .word spm_hot_spill_memory, %u, spm_hot_spill_tags\n"
+             "    .word %s, %u, spm_hot_spill_tags\n"
              "    .word %u\n",
-             layer->segment_bytes, layer->spill_bytes, family->alignment);
+             layer->segment_bytes, spill, layer->spill_bytes, family->alignment);
     for (size_t index = 0; index < sizeof order / sizeof *order; index++) {
         const char *name = family->names[order[index]];
 
@@ -174,10 +173,10 @@ void layer_add(const struct layer *layer, struct candidate *candidate)
     struct text *file = candidate_file(candidate, "spm_hot_layer.S");
 
     text_add(file, "/* The hot heap's entries, memory and predictor for this program. */\n");
-    add_entries(file, candidate, layer->family);
+    add_entries(file, candidate, layer);
     add_setup(file, layer);
     add_predictor(file, layer);
-    if (layer->masks_interrupts) {
+    if (layer->is_foreign) {
         add_default_lock(file);
     }
     if (layer->notes_main_sp) {

@@ -27,12 +27,13 @@ struct layer {
     const struct family *family;
     uint32_t segment_bytes, spill_bytes;
     bool is_direct;
+    bool spills_cold; /* so a profile must not count the spill segment as hot */
 
     const char *rules;
     size_t code_words;                    /* that they need now */
     const struct decision_code *fallback; /* decides until the rules are bound */
     bool notes_main_sp;
-    bool masks_interrupts;
+    bool is_foreign; /* it may be linked with another allocator than spmkit's */
 };
 
 void layer_add(const struct layer *layer, struct candidate *candidate);
