@@ -19,8 +19,8 @@ double best_share(const struct trace *trace, const float *costs, double segment_
 struct goal {
     uint32_t segment_bytes; /* 0 for the spill segment alone */
     bool spills;
-    bool packs_all; /* the hot segment takes what would spill, and the spill segment the rest */
-    bool knows_stack;             /* the firmware can learn main's stack pointer */
+    bool packs_all;   /* the hot segment takes what would spill, and the spill segment the rest */
+    bool knows_stack; /* the firmware can learn main's stack pointer */
     const struct predictor *only; /* the one to take, or NULL for the best */
 };
 
@@ -47,7 +47,7 @@ struct verdicts {
     struct text rules;
     struct decision_code code;
     bool is_affordable; /* in instructions */
-    double warm_bytes; /* the most that the objects which may spill ever hold */
+    double warm_bytes;  /* the most that the objects which may spill ever hold */
 };
 
 struct verdicts *choice_verdicts(const struct choice *choice, const struct trace *trace,
