@@ -81,8 +81,10 @@ static struct request read_request(int argc, char **argv)
             request.stock_runtime = true;
         } else if (starts_with(option, "-T") || starts_with(option, "-Wl,-T") ||
                    strstr(option, "--script") || strstr(option, ",-T,")) {
-            /* -Ttext=ADDRESS and its like only move a section. */
-            request.own_script |= strchr(option, '=') == NULL || strstr(option, "--script=");
+            /* -Ttext=ADDRESS and its like only move a section, and what `optimize --emit` writes
+             * only adds some. */
+            request.own_script |= (strchr(option, '=') == NULL || strstr(option, "--script=")) &&
+                                  !strstr(option, "spm_fit.ld");
         }
     }
     return request;

@@ -17,11 +17,11 @@ static double cautious_score(const struct trace *trace, const float *costs, doub
                              double segment_bytes)
 {
     double tight_bytes = fmin(segment_bytes, (double)trace->peak_bytes / 2);
-    double whole = trace_replay(trace, costs, threshold, segment_bytes);
-    double tight =
-        tight_bytes < segment_bytes ? trace_replay(trace, costs, threshold, tight_bytes) : whole;
 
-    return (whole + tight + trace_replay(trace, costs, threshold, tight_bytes / 3)) / 3;
+    return (trace_replay(trace, costs, threshold, segment_bytes) +
+            trace_replay(trace, costs, threshold, 0.65 * tight_bytes) +
+            trace_replay(trace, costs, threshold, 0.35 * tight_bytes)) /
+           3;
 }
 
 typedef double scorer(const struct trace *, const float *costs, double threshold, double bytes);
@@ -45,10 +45,10 @@ static struct tuning search(const struct trace *trace, const float *costs, doubl
         return best;
     }
 
-    double step = pow(16 * most / least, 1.0 / MOST_STEPS), centre = 0;
+    double step = pow(8 * most / least, 1.0 / MOST_STEPS), centre = 0;
 
     for (int index = 0; index < MOST_STEPS + 2; index++) {
-        double threshold = index < MOST_STEPS ? 0.5 / least / pow(step, index + 1)
+        double threshold = index < MOST_STEPS ? 1 / least / pow(step, index + 1)
                                               : centre * pow(step, index % 2 ? 0.4 : -0.4);
 
         tried[index] = (struct tuning){threshold, score(trace, costs, threshold, segment_bytes)};

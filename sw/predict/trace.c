@@ -164,7 +164,6 @@ double trace_replay(const struct trace *trace, const float *costs, double thresh
                     double segment_bytes)
 {
     uint32_t *held = allocated(malloc((trace->count + 1) * sizeof *held));
-    double reserve = threshold * segment_bytes;
     double references = 0;
     int64_t room = (int64_t)segment_bytes;
 
@@ -175,7 +174,8 @@ double trace_replay(const struct trace *trace, const float *costs, double thresh
         if (event->is_release) {
             room += held[event->object]; /* NOLINT(clang-analyzer-core.uninitialized.Assign) */
         } else {
-            bool enters = (double)(room - object->held_bytes) >= reserve * costs[event->object];
+            bool enters = (double)(room - object->held_bytes) >=
+                          segment_bytes * reserved_part(threshold, costs[event->object]);
 
             held[event->object] = enters ? object->held_bytes : 0;
             room -= held[event->object];

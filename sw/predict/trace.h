@@ -45,8 +45,14 @@ void trace_free(struct trace *trace);
 
 void tally_add(struct tally *sum, const struct tally *part, double factor);
 
-/* The share of references that a segment gets, if an object enters it when it leaves free a part
- * of the segment that is `threshold` times its cost. */
+/* The part of a segment that an object must leave free for better ones. Its cost is the inverse of
+ * its worth, and from the threshold's inverse on it stays out. */
+static inline double reserved_part(double threshold, double cost)
+{
+    return threshold * cost;
+}
+
+/* The share of references that a segment gets, with freed space reused. */
 double trace_replay(const struct trace *trace, const float *costs, double threshold,
                     double segment_bytes);
 

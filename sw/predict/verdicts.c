@@ -27,6 +27,7 @@ struct judge {
     double spill_density;
     double least_share;
     struct text rules;
+    double least_cost; /* of the leaves that matter */
 };
 
 struct slice {
@@ -72,11 +73,13 @@ static double spill_density(const struct model *model)
 static unsigned verdict_of(const struct judge *judge, const struct tally *tally)
 {
     static const unsigned reserves[] = {0, 2, 6, 16, SPM_HOT_PARTS};
-    double wish =
-        SPM_HOT_PARTS * judge->choice->threshold * tally_cost(tally, judge->choice->metric);
+    double cost = tally_cost(tally, judge->choice->metric);
+    double wish = SPM_HOT_PARTS * reserved_part(judge->choice->threshold, cost);
     bool is_warm = density_of(tally) >= judge->spill_density;
     size_t grade = 0;
 
+    /* The best objects have none to leave room for. */
+    wish = cost < 2 * judge->least_cost ? 0 : wish;
     if (judge->goal->packs_all) {
         return (is_warm ? SPM_HOT_PARTS << 1 : 0) | SPM_HOT_SPILLS;
     }
@@ -152,6 +155,19 @@ static double peak_warm_bytes(const struct judge *judge, const struct trace *tra
     return peak;
 }
 
+static double least_cost(const struct model *model, enum metric metric)
+{
+    double least = INFINITY;
+
+    for (const struct node *node = model->nodes; node < model->nodes + model->node_count; node++) {
+        if (node->child_count == 0 &&
+            node->tally.byte_cycles >= CAPPED_SHARE * model->nodes->tally.byte_cycles) {
+            least = fmin(least, tally_cost(&node->tally, metric));
+        }
+    }
+    return isinf(least) ? 0 : least;
+}
+
 static bool write_rules(struct judge *judge, struct decision_code *result)
 {
     const struct node *root = judge->model->nodes;
@@ -171,7 +187,14 @@ struct verdicts *choice_verdicts(const struct choice *choice, const struct trace
 {
     struct verdicts *verdicts = allocated(malloc(sizeof *verdicts));
     struct model model = model_fit(trace, choice->predictor, ALL_RUNS);
-    struct judge judge = {&model, choice, goal, code, spill_density(&model), FINEST_SHARE, {0}};
+    struct judge judge = {&model,
+                          choice,
+                          goal,
+                          code,
+                          spill_density(&model),
+                          FINEST_SHARE,
+                          {0},
+                          least_cost(&model, choice->metric)};
 
     /* With a share above 1, no rule is left but the root's. */
     while (!write_rules(&judge, &verdicts->code) ||

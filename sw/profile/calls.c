@@ -6,6 +6,12 @@
 #include "sw/cli/message.h"
 #include "sw/optimize/text.h"
 
+/* gcc would read two counts at once just after they were written one by one, which stalls the host.
+ */
+#ifndef __clang__
+#pragma GCC optimize("no-tree-slp-vectorize")
+#endif
+
 /* These bound the memory for programs that call without ever returning. */
 enum {
     MOST_TAIL_CALLS = 16,
@@ -93,8 +99,19 @@ void calls_enter(struct calls *calls, const spmkit_jump *jump, uint32_t sp, uint
         task->capacity = 2 * task->capacity + 16;
         task->frames = allocated(reallocarray(task->frames, task->capacity, sizeof *task->frames));
     }
-    task->frames[task->depth++] =
-        (struct frame){jump->pc, sp, task->function, edge, tail_calls, task->spent};
+
+    struct frame *frame = &task->frames[task->depth++];
+
+    frame->pc = jump->pc;
+    frame->sp = sp;
+    frame->caller = task->function;
+    frame->edge = edge;
+    frame->tail_calls = tail_calls;
+    frame->at_entry.costs.accesses[0] = task->spent.costs.accesses[0];
+    frame->at_entry.costs.accesses[1] = task->spent.costs.accesses[1];
+    frame->at_entry.costs.misses = task->spent.costs.misses;
+    frame->at_entry.costs.stall_cycles = task->spent.costs.stall_cycles;
+    frame->at_entry.cycles = task->spent.cycles;
     task->function = calls->edges[edge].callee;
     calls->edges[edge].calls++;
     calls->functions[task->function].calls++;
@@ -141,7 +158,7 @@ static void park(struct calls *calls, uint32_t pc)
 }
 
 /* A return that leads elsewhere: into another task, or up the stack as longjmp does. */
-static void find_way(struct calls *calls, uint32_t target, uint32_t sp)
+__attribute__((noinline)) static void find_way(struct calls *calls, uint32_t target, uint32_t sp)
 {
     park(calls, target);
     for (size_t index = calls->parked_count; index-- > 0;) {

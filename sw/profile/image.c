@@ -60,7 +60,7 @@ static void add_symbol(struct image *image, const Elf32_Sym *entry, struct symbo
     size_t names = 0;
 
     *APPEND(image->all.items, image->all.count) = symbol;
-    if (!home || !(home->sh_flags & SHF_ALLOC) || elf_getshdrstrndx(image->elf, &names) != 0) {
+    if (!home || elf_getshdrstrndx(image->elf, &names) != 0) {
         return;
     }
     symbol.section = elf_strptr(image->elf, names, home->sh_name);
@@ -324,23 +324,42 @@ size_t image_inlined_places(struct image *image, uint32_t address, spmkit_place 
     return count;
 }
 
-static int stop_at_inlined(Dwarf_Die *function, void *name)
-{
-    const char *own_name = dwarf_diename(function);
+struct copies {
+    const char *name;
+    uint32_t *addresses;
+    size_t count;
+};
 
-    return own_name && strcmp(own_name, name) == 0 && dwarf_func_inline(function) > 0
-               ? DWARF_CB_ABORT
-               : DWARF_CB_OK;
+static int add_copy(Dwarf_Die *instance, void *context)
+{
+    struct copies *copies = context;
+    Dwarf_Addr base, first, end;
+
+    if (dwarf_ranges(instance, 0, &base, &first, &end) > 0) {
+        *APPEND(copies->addresses, copies->count) = first;
+    }
+    return DWARF_CB_OK;
 }
 
-bool image_inlines(struct image *image, const char *function)
+static int add_copies(Dwarf_Die *function, void *context)
 {
+    const char *name = dwarf_diename(function);
+
+    if (name && strcmp(name, ((struct copies *)context)->name) == 0 &&
+        dwarf_func_inline(function) > 0) {
+        dwarf_func_inline_instances(function, add_copy, context);
+    }
+    return DWARF_CB_OK;
+}
+
+uint32_t *image_inlined_copies(struct image *image, const char *function, size_t *count)
+{
+    struct copies copies = {.name = function};
     Dwarf_Die die;
 
     for (Dwarf_CU *unit = NULL; next_unit(image, &unit, &die);) {
-        if (dwarf_getfuncs(&die, stop_at_inlined, (void *)function, 0) > 0) {
-            return true;
-        }
+        dwarf_getfuncs(&die, add_copies, &copies, 0);
     }
-    return false;
+    *count = copies.count;
+    return copies.addresses;
 }

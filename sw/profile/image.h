@@ -51,7 +51,7 @@ spmkit_place image_place(struct image *image, uint32_t address);
 size_t image_inlined_places(struct image *image, uint32_t address, spmkit_place *places,
                             size_t most);
 
-/* Whether the debug information shows a copy of this function inside another. */
-bool image_inlines(struct image *image, const char *function);
+/* An address in each copy of this function that gcc put inside another. The caller frees them. */
+uint32_t *image_inlined_copies(struct image *image, const char *function, size_t *count);
 
 #endif

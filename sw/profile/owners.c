@@ -17,6 +17,7 @@ void owners_init(struct owners *owners, const struct image *image)
 {
     static const char *const segments[] = {"spm_hot_memory", "spm_hot_spill_memory"};
 
+    owners->shadow = shadow_create();
     owners->first_object = FIRST_GLOBAL + image->globals.count;
     owners->context_index =
         (struct index){.key_bytes = sizeof(struct chain), .item_bytes = sizeof(struct context)};

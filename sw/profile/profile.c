@@ -67,24 +67,42 @@ static void on_access(void *context, const spmkit_access *access)
     }
 }
 
-static void on_hits(void *context, const spmkit_hit *hits, size_t count)
+__attribute__((noinline)) static void
+count_hits_slowly(struct profile *profile, const spmkit_hit *hit, const spmkit_hit *end)
 {
-    struct profile *profile = context;
-    uint64_t stores = 0;
-
-    for (size_t index = 0; index < count; index++) {
-        uint32_t pc = hits[index].pc_and_write;
+    for (; hit < end; hit++) {
+        uint32_t pc = hit->pc_and_write;
 
         page_of(profile, pc)->costs[slot_of(pc)].accesses[pc % 2]++;
-        owner_costs(profile, hits[index].address)->accesses[pc % 2]++;
-        stores += pc % 2;
+        owner_costs(profile, hit->address)->accesses[pc % 2]++;
+        profile->calls.task.spent.costs.accesses[pc % 2]++;
     }
-    profile->calls.task.spent.costs.accesses[0] += count - stores;
-    profile->calls.task.spent.costs.accesses[1] += stores;
 }
 
-static void begin_request(struct profile *profile, const struct allocator *allocator, uint32_t sp,
-                          uint64_t cycle)
+/* Batches are short between calls, so the usual one calls nothing and saves no registers. */
+static void on_hits(void *context, const spmkit_hit *hit, size_t count)
+{
+    struct profile *profile = context;
+    const spmkit_hit *end = hit + count;
+
+    for (; hit < end; hit++) {
+        uint32_t pc = hit->pc_and_write;
+        struct code_page *page = profile->code_pages[pc >> CODE_PAGE_BITS];
+        uint32_t owner = shadow_owner(&profile->owners.shadow, hit->address);
+
+        if (__builtin_expect(!page || owner == 0, 0)) {
+            count_hits_slowly(profile, hit, end);
+            return;
+        }
+        page->costs[slot_of(pc)].accesses[pc % 2]++;
+        profile->owners.costs[owner].accesses[pc % 2]++;
+        profile->calls.task.spent.costs.accesses[pc % 2]++;
+    }
+}
+
+__attribute__((noinline)) static void begin_request(struct profile *profile,
+                                                    const struct allocator *allocator, uint32_t sp,
+                                                    uint64_t cycle)
 {
     struct owners *owners = &profile->owners;
     struct task *task = &profile->calls.task;
@@ -111,7 +129,8 @@ static void begin_request(struct profile *profile, const struct allocator *alloc
 }
 
 /* realloc counts as a release and a new allocation, unless it fails. */
-static void end_request(struct profile *profile, struct request *request, uint64_t cycle)
+__attribute__((noinline)) static void end_request(struct profile *profile, struct request *request,
+                                                  uint64_t cycle)
 {
     uint32_t address = spmkit_register(profile->simulation, REGISTER_A0);
 
@@ -126,7 +145,7 @@ static void end_request(struct profile *profile, struct request *request, uint64
     request->depth = 0;
 }
 
-static void note_main(struct profile *profile, uint32_t sp)
+__attribute__((noinline)) static void note_main(struct profile *profile, uint32_t sp)
 {
     profile->main_sp = sp;
     for (size_t index = 0; index < profile->image->globals.count; index++) {

@@ -1,6 +1,16 @@
+#include <string.h>
+
+#include "sw/cli/message.h"
 #include "sw/profile/report.h"
+#include "sw/profile/sort.h"
 #include "sw/report/figures.h"
 #include "sw/report/json.h"
+
+/* A site lists this many of its chains, and any other with that part of the heap's references. */
+enum {
+    LEAST_CHAINS = 8,
+    SMALLEST_PART = 1000
+};
 
 static void set_count(json_t *object, const char *name, uint64_t count)
 {
@@ -69,6 +79,33 @@ static json_t *chain_json(struct summary *summary, const struct context *context
     return object;
 }
 
+static int most_referenced_first(const void *first, const void *second)
+{
+    const struct context *left = first, *right = second;
+    int order =
+        ASCENDING(costs_references(&right->totals.costs), costs_references(&left->totals.costs));
+
+    return order ? order : memcmp(&left->chain, &right->chain, sizeof left->chain);
+}
+
+static json_t *chains_json(struct summary *summary, const struct site_costs *site)
+{
+    struct context *sorted = allocated(calloc(site->context_count, sizeof *sorted));
+    uint64_t least = costs_references(&summary->profile->owners.heap.costs) / SMALLEST_PART;
+    json_t *chains = json_array();
+
+    memcpy(sorted, site->contexts, site->context_count * sizeof *sorted);
+    array_sort(sorted, site->context_count, sizeof *sorted, most_referenced_first);
+    for (size_t index = 0;
+         index < site->context_count &&
+         (index < LEAST_CHAINS || costs_references(&sorted[index].totals.costs) > least);
+         index++) {
+        json_array_append_new(chains, chain_json(summary, &sorted[index]));
+    }
+    free(sorted);
+    return chains;
+}
+
 static json_t *heap_json(struct summary *summary)
 {
     const struct owners *owners = &summary->profile->owners;
@@ -82,11 +119,9 @@ static json_t *heap_json(struct summary *summary)
     for (size_t index = 0; index < summary->site_count; index++) {
         const struct site_costs *site = &summary->sites[index];
         json_t *object = call_json(summary, site->contexts->chain.pcs[0]);
-        json_t *chains = json_array();
+        json_t *chains = chains_json(summary, site);
 
-        for (size_t context = 0; context < site->context_count; context++) {
-            json_array_append_new(chains, chain_json(summary, &site->contexts[context]));
-        }
+        set_count(object, "chain_count", site->context_count);
         json_object_set_new(with_heap_totals(object, &site->totals), "chains", chains);
         json_array_append_new(sites, object);
     }

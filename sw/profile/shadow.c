@@ -3,10 +3,13 @@
 #include <stdlib.h>
 
 #include "sw/cli/message.h"
+#include "sw/optimize/text.h"
 
-enum {
-    REGION_PAGES = 1 << (SHADOW_REGION_BITS - SHADOW_PAGE_BITS)
-};
+struct shadow shadow_create(void)
+{
+    return (struct shadow){
+        .pages = allocated(calloc(1 << (32 - SHADOW_PAGE_BITS), sizeof(struct shadow_page)))};
+}
 
 static void refine(struct shadow_page *page, uint32_t granule_bits)
 {
@@ -26,7 +29,8 @@ static void paint_page(struct shadow_page *page, uint32_t first, uint32_t end, u
 {
     if (end - first == SHADOW_PAGE_BYTES) {
         free(page->owners);
-        *page = (struct shadow_page){.only_owner = owner};
+        page->owners = NULL;
+        page->only_owner = owner;
         return;
     }
 
@@ -35,25 +39,26 @@ static void paint_page(struct shadow_page *page, uint32_t first, uint32_t end, u
     if (!page->owners || page->granule_bits > granule_bits) {
         refine(page, granule_bits);
     }
-    end >>= page->granule_bits;
-    for (uint32_t granule = first >> page->granule_bits; granule < end; granule++) {
-        page->owners[granule] = owner;
+    for (uint32_t *granule = page->owners + (first >> page->granule_bits),
+                  *last = page->owners + (end >> page->granule_bits);
+         granule < last; granule++) {
+        *granule = owner;
     }
 }
 
 void shadow_paint(struct shadow *shadow, uint32_t address, uint32_t size_bytes, uint32_t owner)
 {
     while (size_bytes != 0) {
-        struct shadow_page **region = &shadow->regions[address >> SHADOW_REGION_BITS];
+        struct shadow_page *page = &shadow->pages[address >> SHADOW_PAGE_BITS];
         uint32_t first = address % SHADOW_PAGE_BYTES;
         uint32_t room = SHADOW_PAGE_BYTES - first;
         uint32_t count = size_bytes < room ? size_bytes : room;
 
-        if (!*region) {
-            *region = allocated(calloc(REGION_PAGES, sizeof **region));
+        paint_page(page, first, first + count, owner);
+        if (page->owners && !page->was_divided) {
+            page->was_divided = true;
+            *APPEND(shadow->divided, shadow->divided_count) = address >> SHADOW_PAGE_BITS;
         }
-        paint_page(&(*region)[address / SHADOW_PAGE_BYTES % REGION_PAGES], first, first + count,
-                   owner);
         address += count;
         size_bytes -= count;
     }
@@ -61,10 +66,9 @@ void shadow_paint(struct shadow *shadow, uint32_t address, uint32_t size_bytes, 
 
 void shadow_free(struct shadow *shadow)
 {
-    for (size_t index = 0; index < sizeof shadow->regions / sizeof shadow->regions[0]; index++) {
-        for (size_t page = 0; shadow->regions[index] && page < REGION_PAGES; page++) {
-            free(shadow->regions[index][page].owners);
-        }
-        free(shadow->regions[index]);
+    for (size_t index = 0; index < shadow->divided_count; index++) {
+        free(shadow->pages[shadow->divided[index]].owners);
     }
+    free(shadow->divided);
+    free(shadow->pages);
 }

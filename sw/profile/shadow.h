@@ -3,33 +3,34 @@
 #ifndef SW_PROFILE_SHADOW_H
 #define SW_PROFILE_SHADOW_H
 
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum {
     SHADOW_PAGE_BITS = 12,
-    SHADOW_PAGE_BYTES = 1 << SHADOW_PAGE_BITS,
-    SHADOW_REGION_BITS = 22
+    SHADOW_PAGE_BYTES = 1 << SHADOW_PAGE_BITS
 };
 
 struct shadow_page {
     uint32_t *owners; /* of each granule, or NULL if the page has `only_owner` */
-    uint32_t granule_bits;
+    uint8_t granule_bits;
+    bool was_divided;
     uint32_t only_owner;
 };
 
-/* All zero is empty. */
 struct shadow {
-    struct shadow_page *regions[1 << (32 - SHADOW_REGION_BITS)];
+    struct shadow_page *pages; /* all of them; the host provides those that are touched */
+    uint32_t *divided;         /* the numbers of those that have had `owners`, once each */
+    size_t divided_count;
 };
+
+struct shadow shadow_create(void);
 
 static inline uint32_t shadow_owner(const struct shadow *shadow, uint32_t address)
 {
-    const struct shadow_page *page = shadow->regions[address >> SHADOW_REGION_BITS];
+    const struct shadow_page *page = &shadow->pages[address >> SHADOW_PAGE_BITS];
 
-    if (!page) {
-        return 0;
-    }
-    page += address % (1U << SHADOW_REGION_BITS) / SHADOW_PAGE_BYTES;
     return page->owners ? page->owners[address % SHADOW_PAGE_BYTES >> page->granule_bits]
                         : page->only_owner;
 }

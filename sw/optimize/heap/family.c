@@ -12,11 +12,8 @@ enum {
 #define REFUSE(reason, ...)                                                                        \
     (snprintf((reason)->message, sizeof(reason)->message, __VA_ARGS__), false)
 
-static bool add_member(struct family *family, struct image *image, const struct allocator *member,
-                       spmkit_error *reason)
+static bool add_member(struct family *family, const struct allocator *member, spmkit_error *reason)
 {
-    bool releases = member->role == ROLE_FREE || member->role == ROLE_REALLOC;
-
     if (member->symbol->unit[0] != '\0') {
         return REFUSE(reason, "%s is static, so the linker cannot put the hot heap in front of it",
                       member->name);
@@ -24,17 +21,13 @@ static bool add_member(struct family *family, struct image *image, const struct 
     if (family->names[member->role] && member->role != ROLE_MEMALIGN) {
         return REFUSE(reason, "--allocator names more than one %s", role_name(member->role));
     }
-    if (releases && !member->symbol->weak && image_inlines(image, member->name)) {
-        return REFUSE(reason, "gcc inlined %s; move the allocator to a file of its own",
-                      member->name);
-    }
     family->names[member->role] = member->name;
     *APPEND(family->members.items, family->members.count) = *member;
     return true;
 }
 
-bool family_find(struct family *family, struct image *image, const struct allocators *allocators,
-                 uint32_t address_bits, spmkit_error *reason)
+bool family_find(struct family *family, const struct image *image,
+                 const struct allocators *allocators, uint32_t address_bits, spmkit_error *reason)
 {
     const struct allocator *end = allocators->items + allocators->count;
     const struct symbol *allocate = image_symbol(image, "malloc");
@@ -50,7 +43,7 @@ bool family_find(struct family *family, struct image *image, const struct alloca
         }
     }
     for (const struct allocator *member = allocators->items; member < end; member++) {
-        if (member->named == is_named && !add_member(family, image, member, reason)) {
+        if (member->named == is_named && !add_member(family, member, reason)) {
             return false;
         }
     }
@@ -100,30 +93,49 @@ static bool is_inside(const struct family *family, struct code *code, uint32_t f
     return inside;
 }
 
-/* The linker redirects no call from the allocator's own file. */
-static bool has_only_inner_callers(const struct family *family, struct code *code, const char *name,
-                                   spmkit_error *reason)
+/* A function outside the allocator that calls this one directly or holds a copy of it, or NULL. */
+static const char *outside_user(const struct family *family, struct image *image, struct code *code,
+                                const char *name)
 {
-    const struct symbol *symbol = name ? image_symbol(code->image, name) : NULL;
-    uint32_t callee = symbol ? image_function_at(code->image, symbol->address) : 0;
+    const struct symbol *symbol = name ? image_symbol(image, name) : NULL;
+    const char *user = NULL;
+    size_t count;
 
-    for (uint32_t caller = 0; symbol && caller < code->image->functions.count; caller++) {
+    if (!symbol) {
+        return NULL;
+    }
+
+    uint32_t *copies = image_inlined_copies(image, name, &count);
+    uint32_t callee = image_function_at(image, symbol->address);
+
+    for (uint32_t caller = 0; !user && caller + 1 < image->functions.count; caller++) {
         const struct function_code *body = code_function(code, caller);
+        bool uses = false;
 
         for (size_t index = 0; index < body->call_count; index++) {
-            if (body->calls[index].function == callee && !is_inside(family, code, caller)) {
-                return REFUSE(reason,
-                              "%s frees from within the allocator's file; move the allocator to a "
-                              "file of its own",
-                              code->image->functions.items[caller].name);
-            }
+            uses |= body->calls[index].function == callee;
         }
+        for (size_t index = 0; index < count; index++) {
+            uses |= image_function_at(image, copies[index]) == caller;
+        }
+        user =
+            uses && !is_inside(family, code, caller) ? image->functions.items[caller].name : NULL;
     }
-    return true;
+    free(copies);
+    return user;
 }
 
-bool family_is_covered(const struct family *family, struct code *code, spmkit_error *reason)
+/* The linker redirects no call from the allocator's own file. */
+bool family_is_covered(const struct family *family, struct image *image, spmkit_error *reason)
 {
-    return has_only_inner_callers(family, code, family->names[ROLE_FREE], reason) &&
-           has_only_inner_callers(family, code, family->names[ROLE_REALLOC], reason);
+    struct code code = code_create(image);
+    const char *user = outside_user(family, image, &code, family->names[ROLE_FREE]);
+
+    user = user ? user : outside_user(family, image, &code, family->names[ROLE_REALLOC]);
+    code_free(&code);
+    return !user ||
+           REFUSE(
+               reason,
+               "%s frees from within the allocator's file; move the allocator to a file of its own",
+               user);
 }

@@ -281,16 +281,14 @@ static void probe(struct study *study)
 
     const char *elf = optimizer_build(study->optimizer, &draft, &error);
     struct image *image = elf ? image_open(elf, &error) : NULL;
-    struct code code = image ? code_create(image) : (struct code){0};
 
     residents_confirm(&study->residents, image ? image : study->code.image,
                       config_value(study->subject->config, "map.direct"), study->most_direct_bytes);
-    if (checks_layer && (!image || !family_is_covered(&study->family, &code, &error))) {
+    if (checks_layer && (!image || !family_is_covered(&study->family, image, &error))) {
         optimizer_decline(study->optimizer, (struct site){0}, "the heap stays as it is: %s",
                           error.message);
         study->has_layer = false;
     }
-    code_free(&code);
     image_close(image);
 }
 

@@ -83,7 +83,7 @@ static void add_memory(struct text *file, const char *section, const char *name,
              "    .balign %d\n"
              "    .type %s, @object\n"
              "%s:\n"
-             "    .zero %u\n"
+             "    .fill %u\n"
              "    .size %s, %u\n",
              section, name, SEGMENT_ALIGNMENT, name, name, bytes, name, bytes);
 }

@@ -17,11 +17,11 @@ struct family {
 
 /* Takes the user's allocator if one is named, and else the C library's. False, with the reason, if
  * the hot heap cannot stand in front of it. The caller frees `members.items`. */
-bool family_find(struct family *family, struct image *image, const struct allocators *allocators,
-                 uint32_t address_bits, spmkit_error *reason);
+bool family_find(struct family *family, const struct image *image,
+                 const struct allocators *allocators, uint32_t address_bits, spmkit_error *reason);
 
 /* Checks, in a program linked with the layer, that no call can free an object behind its back. */
-bool family_is_covered(const struct family *family, struct code *code, spmkit_error *reason);
+bool family_is_covered(const struct family *family, struct image *image, spmkit_error *reason);
 
 struct layer {
     const struct family *family;

@@ -53,7 +53,7 @@ void residents_add(struct residents *residents, const struct profile *profile, b
         add_global(residents, profile, index, is_first_run);
     }
     for (uint32_t slice = above_main; moves_stack && slice + 1 < STACK_SLICES; slice++) {
-        residents->stack_references[slice - above_main] +=
+        residents->stack_references[slice - above_main + 1] +=
             costs_references(&profile->owners.costs[FIRST_STACK_SLICE + slice]);
     }
 }

@@ -17,7 +17,7 @@ struct resident {
 struct residents {
     struct resident *globals;
     size_t count;
-    uint64_t stack_references[STACK_SLICES]; /* from main's frame down */
+    uint64_t stack_references[STACK_SLICES]; /* from a slice above main's frame down */
 };
 
 struct selection {

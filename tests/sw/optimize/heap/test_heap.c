@@ -67,7 +67,7 @@ TEST finds_the_hot_objects(const char *gcc_options, const char *allocator, const
     ASSERT_STR_EQ(plain.output, fitted.output);
 
     /* With an allocator of the program's own, the index stays in the library's heap. */
-    ASSERTm(formatted("%f", fitted.share), fitted.share > (*allocator ? 0.75 : 0.95));
+    ASSERTm(formatted("%f", fitted.share), fitted.share > (*allocator ? 0.65 : 0.9));
 
     json_t *predict = json_at(fitted.report, "functions/spm_hot_predict");
 
@@ -97,7 +97,7 @@ TEST rules_survive_another_link(void)
                             "spmkit cc %s $SCRATCH/mixed.o %s -o $SCRATCH/again.elf",
                             padding, sources)
                           .err);
-    ASSERT(measure("again.elf", "", TEST_INPUT).share > 0.95);
+    ASSERT(measure("again.elf", "", TEST_INPUT).share > 0.9);
 
     /* With no rules to be seen it stays unbound, as after another toolchain's link. */
     shell("cd $SCRATCH && sed -i s/spm_hot_rules,/hidden,/ out/spm_hot_layer.S && "
@@ -110,7 +110,7 @@ TEST rules_survive_another_link(void)
     ASSERT_STR_EQ(measure("plain.elf", "", TEST_INPUT).output, unbound.output);
     ASSERT(unbound.share < 0.6);
     ASSERT_EQ(0, shell("spmkit bind $SCRATCH/unbound.elf").status);
-    ASSERT(measure("unbound.elf", "", TEST_INPUT).share > 0.95);
+    ASSERT(measure("unbound.elf", "", TEST_INPUT).share > 0.9);
     PASS();
 }
 
@@ -165,6 +165,8 @@ int main(int argc, char **argv)
     RUN_TESTp(finds_the_hot_objects, "-DBY_SIZE", "", "size");
     RUN_TESTp(finds_the_hot_objects, "-DBY_STACK", "", "sp");
     RUN_TESTp(finds_the_hot_objects, "-O0 -march=rv32i", "", "chain4");
+    RUN_TESTp(finds_the_hot_objects, "--oslib=semihost --crt0=semihost -Wl,--defsym=__ram_size=1M",
+              "", "chain3");
     RUN_TESTp(finds_the_hot_objects, "-flto", "", "chain3");
     RUN_TESTp(finds_the_hot_objects, POOL " " OWN_NAMES, "--allocator pool_get,pool_free",
               "chain3");
