@@ -3,7 +3,8 @@
 #include <string.h>
 
 enum {
-    BUCKETS = 1021
+    BUCKETS = 1021,
+    MOST_HEIGHT = 100 /* a longer chain of operations counts as unknown */
 };
 
 struct formulas {
@@ -39,6 +40,12 @@ static const struct formula *intern(struct formulas *formulas, struct formula wa
 
     for (size_t index = 0; index < 3 && wanted.operands[index]; index++) {
         hash = hash * 8191 + wanted.operands[index]->number;
+        if (wanted.operands[index]->height >= wanted.height) {
+            wanted.height = wanted.operands[index]->height + 1;
+        }
+    }
+    if (wanted.height > MOST_HEIGHT) {
+        return NULL;
     }
 
     const struct formula **bucket = &formulas->buckets[hash % BUCKETS];

@@ -27,6 +27,7 @@ struct formula {
     uint64_t constant;
     const struct source_symbol *symbol;
     const struct formula *operands[3];
+    int height;
     size_t number; /* from 0, in the order of creation */
     const struct formula *next_in_bucket;
 };

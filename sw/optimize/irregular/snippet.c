@@ -6,7 +6,11 @@
 #include "sw/source/print.h"
 
 enum {
-    INDENT = 4
+    INDENT = 4,
+    /* Both sides of a branch may need the same values, so branches can multiply the code. */
+    MOST_NESTED_BRANCHES = 16,
+
+    MOST_BRANCHED_OPERATIONS = 1200
 };
 
 struct computed {
@@ -21,7 +25,7 @@ struct snippet snippet_for(struct study *study, const char *pass)
     size_t number = (size_t)(region - study->walk.census->regions);
 
     return (struct snippet){study, arena_format(study->arena, "spm_%c%zu_", pass[0], number),
-                         .indent = (int)region->node->range.column - 1 + INDENT};
+                            .indent = (int)region->node->range.column - 1 + INDENT};
 }
 
 const char *snippet_new_line(const struct snippet *code)
@@ -33,8 +37,8 @@ void snippet_statement(struct snippet *code, const char *format, ...)
 {
     va_list arguments;
 
-    text_add(&code->statements, "%s%*s", snippet_new_line(code), INDENT * (1 + (int)code->open.count),
-             "");
+    text_add(&code->statements, "%s%*s", snippet_new_line(code),
+             INDENT * (1 + (int)code->open.count), "");
     va_start(arguments, format);
     text_add_list(&code->statements, format, arguments);
     va_end(arguments);
@@ -58,7 +62,8 @@ void snippet_require(struct snippet *code, struct conditions conditions)
         snippet_statement(code, "}");
     }
     while (code->open.count < conditions.count) {
-        snippet_statement(code, "if (%s) {", snippet_value(code, conditions.items[code->open.count]));
+        snippet_statement(code, "if (%s) {",
+                          snippet_value(code, conditions.items[code->open.count]));
         code->open = (struct conditions){conditions.items, code->open.count + 1};
     }
 }
@@ -178,7 +183,9 @@ static bool is_computed(struct snippet *code, const struct formula *formula)
 
 static bool may_wait(struct snippet *code, const struct formula *formula)
 {
-    return study_traits(code->study, formula).depth > 0 && !is_computed(code, formula);
+    return code->open.count < MOST_NESTED_BRANCHES &&
+           code->operation_count < MOST_BRANCHED_OPERATIONS &&
+           study_traits(code->study, formula).depth > 0 && !is_computed(code, formula);
 }
 
 /* A side that the program would not take must not wait for memory. */
@@ -211,6 +218,9 @@ const char *snippet_value(struct snippet *code, const struct formula *formula)
 {
     struct arena *arena = code->study->arena;
 
+    if (!formula) {
+        return "0u";
+    }
     if (formula->kind == FORMULA_CONSTANT) {
         return arena_format(arena, "%" PRIu64 "u%s", formula->constant,
                             formula->is_wide ? "ll" : "");

@@ -30,7 +30,7 @@ struct snippet snippet_for(struct study *study, const char *pass);
 /* What follows runs only under these conditions. */
 void snippet_require(struct snippet *code, struct conditions conditions);
 
-/* Returns an expression with no operators. The formula must be nameable. */
+/* Returns an expression with no operators. The formula must be nameable; an unknown one is 0. */
 const char *snippet_value(struct snippet *code, const struct formula *formula);
 
 void snippet_statement(struct snippet *code, const char *format, ...) FORMAT_AT(2);

@@ -59,6 +59,9 @@ static struct traits derive_traits(struct study *study, const struct formula *fo
     struct traits traits = {.is_counted = true, .is_linear = true};
     struct traits parts[3] = {{0}};
 
+    if (formula->kind == FORMULA_VARIABLE) {
+        return (struct traits){.varies = true, .is_nameable = true};
+    }
     traits.is_nameable = formula->kind != FORMULA_OBJECT || !formula->constant;
     for (size_t index = 0; index < 3 && formula->operands[index]; index++) {
         struct traits part = parts[index] = study_traits(study, formula->operands[index]);

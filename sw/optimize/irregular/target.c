@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_TARGETS = 64,
+    MOST_TARGETS = 80,
     MOST_OBJECT_BYTES = 128
 };
 

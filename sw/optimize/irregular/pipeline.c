@@ -1,0 +1,352 @@
+#include "sw/optimize/irregular/pipeline.h"
+
+#include <inttypes.h>
+
+#include "sw/simulate/config.h"
+
+enum {
+    MOST_DISTANCE = 16,
+    MOST_OPERATIONS = 1500
+};
+
+/* Variables of the generated code. */
+enum {
+    PRIMED,
+    TURN,
+    FIRST_FREE
+};
+
+static const struct formula *constant(const struct pipeline *pipeline, int64_t value)
+{
+    return formula_constant(pipeline->study->formulas, (uint64_t)value, false);
+}
+
+static const struct formula *new_variable(struct pipeline *pipeline, bool is_wide)
+{
+    const struct formula *variable = formula_variable(
+        pipeline->study->formulas, FIRST_FREE + pipeline->variable_count++, is_wide);
+
+    text_add(&pipeline->declarations, "%sspm_u%d %s = 0;", snippet_new_line(&pipeline->code),
+             is_wide ? 64 : 32, snippet_value(&pipeline->code, variable));
+    return variable;
+}
+
+static int stage_of(const struct pipeline *pipeline, const struct target *target)
+{
+    return target->level <= pipeline->stages ? pipeline->stages + 1 - target->level : 0;
+}
+
+static void mark_cells(struct study *study, const struct formula *formula, bool *is_needed,
+                       struct formula_notes *seen)
+{
+    bool *was_seen = formula ? formula_note(study->arena, seen, formula, sizeof(bool)) : NULL;
+
+    if (!was_seen || *was_seen) {
+        return;
+    }
+    *was_seen = true;
+    for (size_t index = 0; index < study->cell_count; index++) {
+        if (study->cells[index].value == formula && !study->cells[index].step) {
+            is_needed[index] = true;
+            mark_cells(study, study->cells[index].next, is_needed, seen);
+        }
+    }
+    for (size_t index = 0; index < 3; index++) {
+        mark_cells(study, formula->operands[index], is_needed, seen);
+    }
+}
+
+/* The counters, some iterations on, with the shadows in place of the other cells. */
+static struct substitution *with_shadows(struct pipeline *pipeline, const struct formula **shadows,
+                                         const struct formula *iterations)
+{
+    struct substitution *state = substitution_counted(pipeline->study, iterations);
+
+    for (size_t index = 0; index < pipeline->study->cell_count; index++) {
+        state->values[index] = shadows[index] ? shadows[index] : state->values[index];
+    }
+    return state;
+}
+
+/* Sets all shadows at once. One whose value is unknown stays as it is. */
+static const char *assign_shadows(struct pipeline *pipeline, const struct formula **shadows,
+                                  const struct substitution *state)
+{
+    struct study *study = pipeline->study;
+    struct snippet *code = &pipeline->code;
+    struct text copies = {0}, assignments = {0};
+
+    for (size_t index = 0; index < study->cell_count; index++) {
+        if (shadows[index] && state->values[index]) {
+            const char *shadow = snippet_value(code, shadows[index]);
+
+            text_add(&copies, " spm_u%d %s_ = %s;", shadows[index]->is_wide ? 64 : 32, shadow,
+                     snippet_value(code, state->values[index]));
+            text_add(&assignments, " %s = %s_;", shadow, shadow);
+        }
+    }
+    snippet_statement(code, "{%s%s }", text_string(&copies), text_string(&assignments));
+    text_free(&copies);
+    text_free(&assignments);
+    return snippet_finish(code);
+}
+
+/* Far ahead, a cell that is no counter gets a shadow, which takes one step in each iteration. */
+static struct substitution *shadowed_state(struct pipeline *pipeline, int stage)
+{
+    struct study *study = pipeline->study;
+    const struct formula **shadows =
+        ARENA_NEW(study->arena, const struct formula *, study->cell_count);
+    bool *is_needed = ARENA_NEW(study->arena, bool, study->cell_count);
+    struct formula_notes seen = {0};
+    size_t known_variables = pipeline->variable_count;
+    int ahead = stage * pipeline->distance;
+
+    for (size_t index = 0; index < pipeline->targets.count; index++) {
+        const struct target *target = &pipeline->targets.items[index];
+
+        if (pipeline->hands_on || stage_of(pipeline, target) == stage) {
+            mark_cells(study, target->base, is_needed, &seen);
+            for (size_t condition = 0; condition < target->conditions.count; condition++) {
+                mark_cells(study, target->conditions.items[condition], is_needed, &seen);
+            }
+        }
+    }
+    for (size_t index = 0; index < study->cell_count; index++) {
+        if (is_needed[index] && study->cells[index].next) {
+            shadows[index] = new_variable(pipeline, study->cells[index].value->is_wide);
+        }
+    }
+    if (pipeline->variable_count > known_variables) {
+        const struct formula *turn = formula_variable(study->formulas, TURN, false);
+        const char *name = snippet_value(&pipeline->code, turn);
+        const char *line = snippet_new_line(&pipeline->code);
+        const char *copy = assign_shadows(pipeline, shadows, substitution_create(study));
+        const char *catch_up = assign_shadows(
+            pipeline, shadows, substitution_advanced(with_shadows(pipeline, shadows, turn)));
+        const char *step = assign_shadows(
+            pipeline, shadows,
+            substitution_advanced(with_shadows(pipeline, shadows, constant(pipeline, ahead - 1))));
+
+        text_add(&pipeline->statements,
+                 "%sif (__builtin_expect(!%sv%d, 0)) {%s%sfor (%s = 0; %s < %d; %s++)%s%s}%s", line,
+                 pipeline->code.prefix, PRIMED, copy, line, name, name, ahead - 1, name, catch_up,
+                 line, step);
+    }
+    return with_shadows(pipeline, shadows, constant(pipeline, ahead));
+}
+
+/* A formula as it is in the iteration that a stage works for, or NULL. */
+static const struct formula *at_stage(struct pipeline *pipeline, int stage,
+                                      const struct formula *formula)
+{
+    struct study *study = pipeline->study;
+    struct traits traits = study_traits(study, formula);
+
+    if (!formula || !pipeline->hands_on || stage == pipeline->stages || traits.is_linear) {
+        return substitute(pipeline->states[stage], formula);
+    }
+
+    const size_t note_bytes = sizeof(const struct formula *);
+    const struct formula **note =
+        formula_note(study->arena, &pipeline->staged[stage], formula, note_bytes);
+    const struct formula *result = *note;
+    if (result) {
+        return result;
+    }
+    if (!substitute(pipeline->states[pipeline->stages], formula)) {
+        return stage ? NULL : formula;
+    }
+    if (traits.depth < pipeline->stages - stage &&
+        !(formula->op == OP_ADD && formula_is_constant(formula->operands[1]))) {
+        result = new_variable(pipeline, formula->is_wide);
+        ARENA_APPEND(study->arena, pipeline->handovers, pipeline->handover_count,
+                     (struct handover){stage, formula, result});
+    } else {
+        const struct formula *operands[3];
+
+        for (size_t index = 0; index < 3; index++) {
+            operands[index] = at_stage(pipeline, stage, formula->operands[index]);
+        }
+        result = formula_rebuild(study->formulas, formula, operands);
+    }
+    note = formula_note(study->arena, &pipeline->staged[stage], formula, note_bytes);
+    return *note = result;
+}
+
+static void require(struct pipeline *pipeline, int stage, struct conditions conditions)
+{
+    struct conditions staged = {
+        ARENA_NEW(pipeline->study->arena, const struct formula *, conditions.count), 0};
+
+    for (size_t index = 0; index < conditions.count; index++) {
+        const struct formula *condition = at_stage(pipeline, stage, conditions.items[index]);
+
+        if (condition) {
+            staged.items[staged.count++] = condition;
+        }
+    }
+    snippet_require(&pipeline->code, staged);
+}
+
+static bool prefetch(struct pipeline *pipeline, const struct target *target, int stage)
+{
+    struct study *study = pipeline->study;
+    uint64_t block_bytes =
+        config_value(optimizer_subject(study->walk.census->optimizer)->config, "spm.block");
+    const struct formula *base = pipeline->code.operation_count < MOST_OPERATIONS
+                                     ? at_stage(pipeline, stage, target->base)
+                                     : NULL;
+
+    if (!base) {
+        return false;
+    }
+    require(pipeline, stage, target->conditions);
+    for (int64_t offset = target->first;; offset += (int64_t)block_bytes) {
+        offset = offset < target->last ? offset : target->last;
+        snippet_statement(&pipeline->code, "spm_hint_prefetch(%s + %" PRIu32 "u);",
+                          snippet_value(&pipeline->code, base), (uint32_t)offset);
+        if (offset == target->last) {
+            break;
+        }
+    }
+    ARENA_APPEND(study->arena, pipeline->fetched.items, pipeline->fetched.count, *target);
+    return true;
+}
+
+/* The conditions under which the data that a formula loads has been asked for. */
+static struct conditions conditions_of(const struct pipeline *pipeline,
+                                       const struct formula *formula)
+{
+    int depth = study_traits(pipeline->study, formula).depth;
+    int32_t offset;
+
+    if (depth == 0) {
+        return (struct conditions){0};
+    }
+    for (size_t index = 0; formula->kind == FORMULA_LOAD && index < pipeline->targets.count;
+         index++) {
+        if (pipeline->targets.items[index].base == formula_base(formula->operands[0], &offset)) {
+            return pipeline->targets.items[index].conditions;
+        }
+    }
+
+    bool is_branch = formula->kind == FORMULA_SELECT ||
+                     (formula->op == OP_BIT_AND && is_comparison(formula->operands[1]->op));
+    bool takes_second = !is_branch &&
+                        study_traits(pipeline->study, formula->operands[0]).depth < depth &&
+                        formula->operands[1];
+    return conditions_of(pipeline, formula->operands[takes_second]);
+}
+
+/* The last stage first, as each takes what the one before it had. */
+static void hand_on(struct pipeline *pipeline)
+{
+    for (int stage = 0; stage < pipeline->stages; stage++) {
+        for (size_t index = 0; index < pipeline->handover_count; index++) {
+            struct handover handover = pipeline->handovers[index];
+            const struct formula *value =
+                handover.stage == stage ? at_stage(pipeline, stage + 1, handover.formula) : NULL;
+
+            if (value) {
+                require(pipeline, stage + 1, conditions_of(pipeline, handover.formula));
+                snippet_statement(&pipeline->code, "%s = %s;",
+                                  snippet_value(&pipeline->code, handover.variable),
+                                  snippet_value(&pipeline->code, value));
+            }
+        }
+    }
+}
+
+/* Fetching one object for the present iteration overlaps with nothing. */
+static bool has_company(const struct pipeline *pipeline, const struct target *target)
+{
+    for (size_t index = 0; index < pipeline->targets.count; index++) {
+        const struct target *other = &pipeline->targets.items[index];
+
+        if (other != target && other->level == target->level) {
+            return true;
+        }
+    }
+    return !source_is_loop(pipeline->study->region->node) && target->level > 1;
+}
+
+static void find_states(struct pipeline *pipeline)
+{
+    pipeline->states[0] = substitution_create(pipeline->study);
+    for (int stage = 1; stage <= pipeline->stages; stage++) {
+        if (pipeline->hands_on && stage < pipeline->stages) {
+            pipeline->states[stage] =
+                substitution_counted(pipeline->study, constant(pipeline, stage));
+        } else if (pipeline->hands_on || pipeline->distance > 1) {
+            pipeline->states[stage] = shadowed_state(pipeline, stage);
+        } else {
+            pipeline->states[stage] = substitution_advanced(pipeline->states[stage - 1]);
+        }
+    }
+    if (pipeline->variable_count) {
+        const char *prefix = pipeline->code.prefix;
+
+        text_add(&pipeline->declarations, "%sspm_u32 %sv%d = 0, %sv%d;",
+                 snippet_new_line(&pipeline->code), prefix, PRIMED, prefix, TURN);
+        snippet_statement(&pipeline->code, "%sv%d = 1;", prefix, PRIMED);
+    }
+}
+
+static void build(struct pipeline *pipeline)
+{
+    find_states(pipeline);
+    for (size_t index = 0; index < pipeline->targets.count; index++) {
+        const struct target *target = &pipeline->targets.items[index];
+        int stage = stage_of(pipeline, target);
+
+        if (!(stage && prefetch(pipeline, target, stage)) && has_company(pipeline, target)) {
+            prefetch(pipeline, target, 0);
+        }
+    }
+    hand_on(pipeline);
+    text_add(&pipeline->statements, "%s", snippet_finish(&pipeline->code));
+}
+
+/* A list cannot be followed faster than one link in an iteration. */
+static bool chases_pointers(struct pipeline *pipeline)
+{
+    struct study *study = pipeline->study;
+    bool *is_needed = ARENA_NEW(study->arena, bool, study->cell_count);
+    struct formula_notes seen = {0};
+    bool chases = false;
+
+    mark_cells(study, pipeline->targets.items[0].base, is_needed, &seen);
+    for (size_t index = 0; index < study->cell_count; index++) {
+        chases |= is_needed[index] && study_traits(study, study->cells[index].next).depth > 0;
+    }
+    return chases;
+}
+
+struct pipeline pipeline_build(struct study *study, struct pipeline_shape shape)
+{
+    const spmkit_config *config = optimizer_subject(study->walk.census->optimizer)->config;
+    struct pipeline pipeline = {
+        .study = study, .targets = targets_find(study), .code = snippet_for(study, "ahead")};
+    struct targets *targets = &pipeline.targets;
+
+    while (targets->count && targets->items[targets->count - 1].level > shape.levels) {
+        targets->count--;
+    }
+    if (!targets->count) {
+        return pipeline;
+    }
+
+    int levels = targets->items[targets->count - 1].level;
+    double distance = (double)config_value(config, "memory.latency") /
+                      (double)study->region->iteration_cycles * shape.distance_factor;
+    pipeline.stages = !source_is_loop(study->region->node) ? 0
+                      : levels < shape.stages              ? levels
+                                                           : shape.stages;
+    pipeline.distance = chases_pointers(&pipeline) ? 1
+                        : distance < MOST_DISTANCE ? (int)distance + 1
+                                                   : MOST_DISTANCE;
+    pipeline.hands_on = shape.hands_on && pipeline.distance == 1 && pipeline.stages > 0;
+    build(&pipeline);
+    return pipeline;
+}
