@@ -22,35 +22,45 @@ __extension__ typedef long long __attribute__((__may_alias__)) spm_s64;
 
 extern volatile __UINT32_TYPE__ __spm_registers[];
 
-/* The first byte and the size of the program's data and heap, and the same of its stack. A hint may
- * read these and nothing else. They are empty until spm_hint_start() has run. */
+/* The bytes that a hint may read from a checked address. */
+#define SPM_HINT_OBJECT_BYTES 128
+
+/* The first address that passes the check and how many do, in the program's data and heap, and then
+ * in its stack. None does until spm_hint_start() has run. */
 extern unsigned spm_hint_memory[4];
+extern const spm_u64 spm_hint_zeros[];
 
 /* The data runs from __spm_memory_start to __spm_memory_end if the linker script defines them.
  * Otherwise it is the heap of spmkit's runtime or of picolibc's script. */
 void spm_hint_start(void);
 
-/* Gives the nearest aligned address, or the address of zeros if that may not be read. The compiler
- * must learn nothing from the access, as it may well lie outside its array. */
-SPM_HINT_INLINE const void *spm_hint_checked(unsigned spm_address, unsigned spm_bytes)
-{
-    extern const unsigned spm_hint_zeros[2];
-    unsigned spm_first, spm_size;
+/* Declares the first two of those, for SPM_HINT_CHECKED. As asm they are known to outlast every
+ * store, and so stay in registers. The size is read first, as it is written last. */
+#define SPM_HINT_BOUNDS                                                                            \
+    const unsigned spm_size = spm_hint_bound(1, 0), spm_first = spm_hint_bound(0, spm_size)
 
-    /* As asm, the bounds are known to outlast every store, and so stay in registers. */
-    __asm__("lw %0, 0(%2)\n\tlw %1, 4(%2)"
-            : "=&r"(spm_first), "=r"(spm_size)
-            : "r"(spm_hint_memory));
-    spm_address &= -spm_bytes;
+SPM_HINT_INLINE unsigned spm_hint_bound(int spm_index, unsigned spm_after)
+{
+    unsigned spm_bound;
+
+    __asm__("lw %0, 0(%1)" : "=r"(spm_bound) : "r"(spm_hint_memory + spm_index), "r"(spm_after));
+    return spm_bound;
+}
+
+/* The nearest aligned address, or the address of zeros if that may not be read. */
+#define SPM_HINT_CHECKED(address, bytes) spm_hint_checked((address) & -(bytes), spm_first, spm_size)
+
+SPM_HINT_INLINE unsigned spm_hint_checked(unsigned spm_address, unsigned spm_first,
+                                          unsigned spm_size)
+{
+    /* The compiler must learn nothing from the access, as it may well lie outside its array. */
     __asm__("" : "+r"(spm_address));
     if (__builtin_expect(spm_address - spm_first >= spm_size, 0) &&
         spm_address - spm_hint_memory[2] >= spm_hint_memory[3]) {
-        return spm_hint_zeros;
+        return (unsigned)spm_hint_zeros;
     }
-    return (const void *)spm_address;
+    return spm_address;
 }
-
-#define SPM_HINT_LOAD(type, address) (*(const type *)spm_hint_checked(address, sizeof(type)))
 
 /* A member or an element of a variable. */
 #define SPM_HINT_PART(type, variable, offset)                                                      \

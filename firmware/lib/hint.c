@@ -9,24 +9,20 @@ _Static_assert(SPM_HINT_PREFETCH == SPM_REG_PREFETCH &&
 
 #define OPTIONAL __attribute__((weak))
 
-enum {
-    WIDEST_LOAD_BYTES = 8
-};
-
 extern char __spm_memory_start[] OPTIONAL, __spm_memory_end[] OPTIONAL;
 extern char __heap_start[] OPTIONAL, __heap_end[] OPTIONAL;
 extern uintptr_t spm_heap_end OPTIONAL, spm_stack_limit OPTIONAL, spm_stack_top OPTIONAL;
 
 unsigned spm_hint_memory[4];
-const unsigned spm_hint_zeros[2] __attribute__((aligned(WIDEST_LOAD_BYTES)));
+const spm_u64 spm_hint_zeros[SPM_HINT_OBJECT_BYTES / sizeof(spm_u64)] = {0};
 
 /* A range that holds the registers is not all memory. */
 static void allow(unsigned *bounds, uintptr_t first, uintptr_t end)
 {
-    end &= -(uintptr_t)WIDEST_LOAD_BYTES;
-    if (first && first < end && (uintptr_t)__spm_registers - first >= end - first) {
+    if (first && first < end && end - first > SPM_HINT_OBJECT_BYTES &&
+        (uintptr_t)__spm_registers - first >= end - first) {
         bounds[0] = first;
-        bounds[1] = end - first;
+        bounds[1] = end - first - SPM_HINT_OBJECT_BYTES;
     }
 }
 

@@ -17,10 +17,10 @@ struct recipe {
 
 /* The likeliest first. One that gives the same code as an earlier one is left out. */
 static const struct recipe recipes[] = {
-    {3, true, {4, ALL, 1, true}},  {3, true, {0, ALL, 1, false}},  {1, true, {2, 2, 1, true}},
-    {1, true, {1, 1, 1, false}},   {3, false, {1, ALL, 1, false}}, {3, true, {6, ALL, 1, true}},
-    {5, true, {0, ALL, 1, false}}, {2, true, {3, ALL, 1, true}},   {2, true, {2, ALL, 0.5, true}},
-    {2, true, {2, ALL, 2, false}}, {1, true, {0, ALL, 1, false}},  {2, true, {0, ALL, 1, false}},
+    {3, true, {2, ALL, 1, true}},   {3, true, {0, ALL, 1, false}},  {1, true, {1, 1, 1, false}},
+    {1, true, {2, 2, 1, true}},     {5, false, {1, ALL, 1, false}}, {3, true, {3, ALL, 1, true}},
+    {3, true, {2, ALL, 0.5, true}}, {3, true, {2, ALL, 2, true}},   {3, true, {4, ALL, 1, true}},
+    {3, true, {1, ALL, 1, false}},  {2, true, {0, ALL, 1, false}},  {1, true, {0, ALL, 1, false}},
 };
 
 static void propose(struct optimizer *optimizer, struct pipeline *pipeline, unsigned group,

@@ -40,6 +40,7 @@ static const struct formula *intern(struct formulas *formulas, struct formula wa
 
     for (size_t index = 0; index < 3 && wanted.operands[index]; index++) {
         hash = hash * 8191 + wanted.operands[index]->number;
+        wanted.is_nameless |= wanted.operands[index]->is_nameless;
         if (wanted.operands[index]->height >= wanted.height) {
             wanted.height = wanted.operands[index]->height + 1;
         }
@@ -81,8 +82,8 @@ const struct formula *formula_constant(struct formulas *formulas, uint64_t value
 const struct formula *formula_object(struct formulas *formulas, const struct source_symbol *symbol,
                                      uint64_t instance)
 {
-    return intern(formulas,
-                  (struct formula){FORMULA_OBJECT, .symbol = symbol, .constant = instance});
+    return intern(formulas, (struct formula){FORMULA_OBJECT, .symbol = symbol, .constant = instance,
+                                             .is_nameless = instance != 0});
 }
 
 const struct formula *formula_variable(struct formulas *formulas, uint64_t number, bool is_wide)
@@ -103,6 +104,13 @@ const struct formula *formula_load(struct formulas *formulas, const struct formu
     return intern(formulas, (struct formula){FORMULA_LOAD, .bytes = bytes,
                                              .is_signed = is_signed && bytes < 4,
                                              .is_wide = bytes == 8, .operands = {address}});
+}
+
+const struct formula *formula_checked(struct formulas *formulas, const struct formula *address,
+                                      int bytes)
+{
+    return intern(formulas,
+                  (struct formula){FORMULA_CHECKED, .bytes = bytes, .operands = {address}});
 }
 
 static uint64_t extended(uint64_t value, int bytes, bool is_signed)
@@ -268,7 +276,7 @@ const struct formula *formula_select(struct formulas *formulas, const struct for
     if (formula_is_constant(condition)) {
         return condition->constant ? if_true : if_false;
     }
-    if (!condition || !if_true || !if_false || if_true == if_false ||
+    if (!condition || condition->is_nameless || !if_true || !if_false || if_true == if_false ||
         if_true->is_wide != if_false->is_wide) {
         return if_false ? if_false : if_true;
     }

@@ -15,6 +15,7 @@ enum formula_kind {
     FORMULA_CONVERT,   /* operand 0, cut to `bytes` and extended again */
     FORMULA_OPERATION, /* `op` on two operands; a comparison gives 0 or 1 */
     FORMULA_SELECT,    /* operand 0 ? operand 1 : operand 2 */
+    FORMULA_CHECKED,   /* operand 0 as an address that generated code may read `bytes` from */
     FORMULA_VARIABLE   /* of the generated code, numbered by `constant` */
 };
 
@@ -27,6 +28,7 @@ struct formula {
     uint64_t constant;
     const struct source_symbol *symbol;
     const struct formula *operands[3];
+    bool is_nameless; /* C cannot name all that it is made of */
     int height;
     size_t number; /* from 0, in the order of creation */
     const struct formula *next_in_bucket;
@@ -43,6 +45,9 @@ const struct formula *formula_object(struct formulas *formulas, const struct sou
 const struct formula *formula_variable(struct formulas *formulas, uint64_t number, bool is_wide);
 const struct formula *formula_load(struct formulas *formulas, const struct formula *address,
                                    int bytes, bool is_signed);
+
+const struct formula *formula_checked(struct formulas *formulas, const struct formula *address,
+                                      int bytes);
 
 /* To 8 bytes, `is_signed` is the operand's; to fewer, the result's. */
 const struct formula *formula_convert(struct formulas *formulas, const struct formula *value,

@@ -27,7 +27,7 @@ static const struct formula *new_variable(struct pipeline *pipeline, bool is_wid
         pipeline->study->formulas, FIRST_FREE + pipeline->variable_count++, is_wide);
 
     text_add(&pipeline->declarations, "%sspm_u%d %s = 0;", snippet_new_line(&pipeline->code),
-             is_wide ? 64 : 32, snippet_value(&pipeline->code, variable));
+             is_wide ? 64 : 32, snippet_variable(&pipeline->code, variable));
     return variable;
 }
 
@@ -74,20 +74,19 @@ static const char *assign_shadows(struct pipeline *pipeline, const struct formul
 {
     struct study *study = pipeline->study;
     struct snippet *code = &pipeline->code;
-    struct text copies = {0}, assignments = {0};
+    const char **values = ARENA_NEW(study->arena, const char *, study->cell_count);
 
     for (size_t index = 0; index < study->cell_count; index++) {
         if (shadows[index] && state->values[index]) {
-            const char *shadow = snippet_value(code, shadows[index]);
-
-            text_add(&copies, " spm_u%d %s_ = %s;", shadows[index]->is_wide ? 64 : 32, shadow,
-                     snippet_value(code, state->values[index]));
-            text_add(&assignments, " %s = %s_;", shadow, shadow);
+            values[index] = snippet_value(code, state->values[index]);
         }
     }
-    snippet_statement(code, "{%s%s }", text_string(&copies), text_string(&assignments));
-    text_free(&copies);
-    text_free(&assignments);
+    for (size_t index = 0; index < study->cell_count; index++) {
+        if (values[index]) {
+            snippet_statement(code, "%s = %s;", snippet_variable(code, shadows[index]),
+                              values[index]);
+        }
+    }
     return snippet_finish(code);
 }
 
@@ -119,7 +118,7 @@ static struct substitution *shadowed_state(struct pipeline *pipeline, int stage)
     }
     if (pipeline->variable_count > known_variables) {
         const struct formula *turn = formula_variable(study->formulas, TURN, false);
-        const char *name = snippet_value(&pipeline->code, turn);
+        const char *name = snippet_variable(&pipeline->code, turn);
         const char *line = snippet_new_line(&pipeline->code);
         const char *copy = assign_shadows(pipeline, shadows, substitution_create(study));
         const char *catch_up = assign_shadows(
@@ -206,7 +205,8 @@ static bool prefetch(struct pipeline *pipeline, const struct target *target, int
         offset = offset < target->last ? offset : target->last;
         snippet_statement(&pipeline->code, "spm_hint_prefetch(%s + %" PRIu32 "u);",
                           snippet_value(&pipeline->code, base), (uint32_t)offset);
-        if (offset == target->last) {
+        /* Two words seldom lie in two blocks. */
+        if (offset == target->last || target->last - (int64_t)target->first <= 4) {
             break;
         }
     }
@@ -251,7 +251,7 @@ static void hand_on(struct pipeline *pipeline)
             if (value) {
                 require(pipeline, stage + 1, conditions_of(pipeline, handover.formula));
                 snippet_statement(&pipeline->code, "%s = %s;",
-                                  snippet_value(&pipeline->code, handover.variable),
+                                  snippet_variable(&pipeline->code, handover.variable),
                                   snippet_value(&pipeline->code, value));
             }
         }

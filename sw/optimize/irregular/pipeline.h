@@ -9,7 +9,7 @@
 #include "sw/optimize/irregular/target.h"
 
 enum {
-    PIPELINE_MOST_STAGES = 6
+    PIPELINE_MOST_STAGES = 4
 };
 
 struct pipeline_shape {

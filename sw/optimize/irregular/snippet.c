@@ -7,16 +7,23 @@
 
 enum {
     INDENT = 4,
+    SPM_HINT_OBJECT_BYTES = 128, /* as in spm_hint.h */
     /* Both sides of a branch may need the same values, so branches can multiply the code. */
     MOST_NESTED_BRANCHES = 16,
 
     MOST_BRANCHED_OPERATIONS = 1200
 };
 
+struct branch {
+    const struct formula *condition;
+    const char *test; /* a temporary or a constant */
+    const struct branch *outer;
+    size_t depth;
+};
+
 struct computed {
-    const char *name;
-    struct conditions under; /* its temporary holds the value wherever these hold */
-    bool is_valid;
+    const char *name;           /* of a temporary, which is set at most once */
+    const struct branch *under; /* it holds the value wherever these are taken */
 };
 
 struct snippet snippet_for(struct study *study, const char *pass)
@@ -33,38 +40,69 @@ const char *snippet_new_line(const struct snippet *code)
     return arena_format(code->study->arena, "\n%*s", code->indent, "");
 }
 
+const char *snippet_variable(const struct snippet *code, const struct formula *variable)
+{
+    return arena_format(code->study->arena, "%sv%" PRIu64, code->prefix, variable->constant);
+}
+
 void snippet_statement(struct snippet *code, const char *format, ...)
 {
     va_list arguments;
 
     text_add(&code->statements, "%s%*s", snippet_new_line(code),
-             INDENT * (1 + (int)code->open.count), "");
+             INDENT * (1 + (int)(code->open ? code->open->depth : 0)), "");
     va_start(arguments, format);
     text_add_list(&code->statements, format, arguments);
     va_end(arguments);
 }
 
-static size_t shared_length(struct conditions left, struct conditions right)
+static size_t depth_of(const struct branch *branch)
 {
-    size_t length = 0;
+    return branch ? branch->depth : 0;
+}
 
-    while (length < left.count && length < right.count &&
-           left.items[length] == right.items[length]) {
-        length++;
-    }
-    return length;
+static const char *temporary(struct snippet *code, const struct formula *formula)
+{
+    const char *name =
+        arena_format(code->study->arena, "%s%zu", code->prefix, code->operation_count++);
+
+    strings_add(formula && formula->is_wide ? &code->wide : &code->narrow, "%s", name);
+    return name;
+}
+
+static void open_branch(struct snippet *code, const struct formula *condition)
+{
+    struct branch *branch = ARENA_NEW(code->study->arena, struct branch, 1);
+    bool is_plain = condition && condition->op == OP_NOT_EQUAL &&
+                    formula_is_constant(condition->operands[1]) &&
+                    condition->operands[1]->constant == 0;
+    const char *test = snippet_value(code, is_plain ? condition->operands[0] : condition);
+
+    snippet_statement(code, "if (%s) {", test);
+    *branch = (struct branch){condition, test, code->open, depth_of(code->open) + 1};
+    code->open = branch;
+}
+
+static void close_branch(struct snippet *code)
+{
+    code->open = code->open->outer;
+    snippet_statement(code, "}");
+}
+
+static bool starts(const struct branch *branch, struct conditions conditions)
+{
+    return !branch || (branch->depth <= conditions.count &&
+                       branch->condition == conditions.items[branch->depth - 1] &&
+                       starts(branch->outer, conditions));
 }
 
 void snippet_require(struct snippet *code, struct conditions conditions)
 {
-    for (size_t shared = shared_length(code->open, conditions); code->open.count > shared;) {
-        code->open.count--;
-        snippet_statement(code, "}");
+    while (!starts(code->open, conditions)) {
+        close_branch(code);
     }
-    while (code->open.count < conditions.count) {
-        snippet_statement(code, "if (%s) {",
-                          snippet_value(code, conditions.items[code->open.count]));
-        code->open = (struct conditions){conditions.items, code->open.count + 1};
+    while (depth_of(code->open) < conditions.count) {
+        open_branch(code, conditions.items[depth_of(code->open)]);
     }
 }
 
@@ -91,6 +129,23 @@ static const char *read_variable(struct arena *arena, const struct formula *load
         return arena_format(arena, "(%s)%s", cast, symbol->name);
     }
     return arena_format(arena, "SPM_HINT_PART(%s, %s, %" PRId32 ")", cast, symbol->name, offset);
+}
+
+/* One check serves all the fields of an object. */
+static const char *read_memory(struct snippet *code, const struct formula *load)
+{
+    struct study *study = code->study;
+    int32_t offset;
+    const struct formula *base = formula_base(load->operands[0], &offset);
+
+    if (offset < 0 || offset + load->bytes > SPM_HINT_OBJECT_BYTES || offset % load->bytes) {
+        base = load->operands[0];
+        offset = 0;
+    }
+    return arena_format(study->arena, "*(const %s *)(%s + %" PRId32 ")",
+                        integer_type(study->arena, load->bytes, load->is_signed),
+                        snippet_value(code, formula_checked(study->formulas, base, load->bytes)),
+                        offset);
 }
 
 static const char *operation(struct snippet *code, const struct formula *formula)
@@ -124,15 +179,19 @@ static const char *expression(struct snippet *code, const struct formula *formul
     const char *type = integer_type(arena, formula->bytes, formula->is_signed);
 
     switch (formula->kind) {
+    case FORMULA_VARIABLE:
+        return snippet_variable(code, formula);
     case FORMULA_OBJECT:
         return arena_format(arena, "(spm_u32)&%s", formula->symbol->name);
     case FORMULA_LOAD: {
         const char *variable = read_variable(arena, formula);
 
-        return variable ? variable
-                        : arena_format(arena, "SPM_HINT_LOAD(%s, %s)", type,
-                                       snippet_value(code, formula->operands[0]));
+        return variable ? variable : read_memory(code, formula);
     }
+    case FORMULA_CHECKED:
+        code->checks = true;
+        return arena_format(arena, "SPM_HINT_CHECKED(%s, %d)",
+                            snippet_value(code, formula->operands[0]), formula->bytes);
     case FORMULA_CONVERT:
         return arena_format(arena, "(%s)%s",
                             formula->is_wide ? integer_type(arena, 4, formula->is_signed) : type,
@@ -149,41 +208,34 @@ static const char *expression(struct snippet *code, const struct formula *formul
     }
 }
 
-static const char *temporary(struct snippet *code, const struct formula *formula)
-{
-    const char *name =
-        arena_format(code->study->arena, "%s%zu", code->prefix, code->operation_count++);
-
-    strings_add(formula->is_wide ? &code->wide : &code->narrow, "%s", name);
-    return name;
-}
-
 static void assign_if(struct snippet *code, const char *name, const struct formula *condition,
                       const struct formula *value)
 {
-    struct conditions outer = code->open;
-    struct conditions inner = {
-        ARENA_NEW(code->study->arena, const struct formula *, outer.count + 1), outer.count + 1};
-
-    for (size_t index = 0; index < inner.count; index++) {
-        inner.items[index] = index < outer.count ? outer.items[index] : condition;
-    }
-    snippet_require(code, inner);
+    open_branch(code, condition);
     snippet_statement(code, "%s = %s;", name, snippet_value(code, value));
-    snippet_require(code, outer);
+    close_branch(code);
 }
 
+/* Branches are compared by what they test, so a temporary is never read where it was not set. */
 static bool is_computed(struct snippet *code, const struct formula *formula)
 {
     const struct computed *note =
         formula_note(code->study->arena, &code->computed, formula, sizeof *note);
+    const struct branch *here = code->open, *there = note->under;
 
-    return note->is_valid && shared_length(note->under, code->open) == note->under.count;
+    while (depth_of(here) > depth_of(there)) {
+        here = here->outer;
+    }
+    while (here && there && here->depth == there->depth && here->test == there->test) {
+        here = here->outer;
+        there = there->outer;
+    }
+    return note->name && !there;
 }
 
 static bool may_wait(struct snippet *code, const struct formula *formula)
 {
-    return code->open.count < MOST_NESTED_BRANCHES &&
+    return depth_of(code->open) < MOST_NESTED_BRANCHES &&
            code->operation_count < MOST_BRANCHED_OPERATIONS &&
            study_traits(code->study, formula).depth > 0 && !is_computed(code, formula);
 }
@@ -225,14 +277,11 @@ const char *snippet_value(struct snippet *code, const struct formula *formula)
         return arena_format(arena, "%" PRIu64 "u%s", formula->constant,
                             formula->is_wide ? "ll" : "");
     }
-    if (formula->kind == FORMULA_VARIABLE) {
-        return arena_format(arena, "%sv%" PRIu64, code->prefix, formula->constant);
-    }
 
     const char *name = is_computed(code, formula) ? NULL : compute(code, formula);
     struct computed *note = formula_note(arena, &code->computed, formula, sizeof *note);
     if (name) {
-        *note = (struct computed){name, code->open, true};
+        *note = (struct computed){name, code->open};
     }
     return note->name;
 }
@@ -258,6 +307,10 @@ const char *snippet_finish(struct snippet *code)
     struct text block = {0};
 
     snippet_require(code, (struct conditions){0});
+    if (code->checks) {
+        text_add(&block, "%s%*sSPM_HINT_BOUNDS;", snippet_new_line(code), INDENT, "");
+    }
+    code->checks = false;
     declare(code, &block, "spm_u32", &code->narrow);
     declare(code, &block, "spm_u64", &code->wide);
 

@@ -19,8 +19,9 @@ struct snippet {
 
     struct text statements;
     struct strings narrow, wide; /* temporaries */
-    struct conditions open;
+    const struct branch *open;
     struct formula_notes computed;
+    bool checks; /* an address */
     size_t operation_count;
 };
 
@@ -32,6 +33,9 @@ void snippet_require(struct snippet *code, struct conditions conditions);
 
 /* Returns an expression with no operators. The formula must be nameable; an unknown one is 0. */
 const char *snippet_value(struct snippet *code, const struct formula *formula);
+
+/* The name to assign to. snippet_value() gives what it held at its first use. */
+const char *snippet_variable(const struct snippet *code, const struct formula *variable);
 
 void snippet_statement(struct snippet *code, const char *format, ...) FORMAT_AT(2);
 

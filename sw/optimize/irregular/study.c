@@ -62,13 +62,13 @@ static struct traits derive_traits(struct study *study, const struct formula *fo
     if (formula->kind == FORMULA_VARIABLE) {
         return (struct traits){.varies = true, .is_nameable = true};
     }
-    traits.is_nameable = formula->kind != FORMULA_OBJECT || !formula->constant;
+    traits.is_nameable = !formula->is_nameless;
     for (size_t index = 0; index < 3 && formula->operands[index]; index++) {
         struct traits part = parts[index] = study_traits(study, formula->operands[index]);
 
         traits.varies |= part.varies;
         traits.is_counted &= part.is_counted;
-        traits.is_nameable &= part.is_nameable;
+
         traits.is_linear &= part.is_linear;
         traits.depth = part.depth > traits.depth ? part.depth : traits.depth;
     }
@@ -149,10 +149,9 @@ static bool guess_late_branch(const struct rebuilding *rebuilding, const struct 
 
     const struct formula *first = rebuild(rebuilding, formula->operands[1]);
     const struct formula *second = rebuild(rebuilding, formula->operands[2]);
-    struct traits condition = study_traits(study, formula->operands[0]);
-    if (!first || !second ||
-        (condition.is_nameable && (condition.depth <= study_traits(study, first).depth ||
-                                   condition.depth <= study_traits(study, second).depth))) {
+    int depth = study_traits(study, formula->operands[0]).depth;
+    if (!first || !second || depth <= study_traits(study, first).depth ||
+        depth <= study_traits(study, second).depth) {
         return false;
     }
     *result =

@@ -3,8 +3,8 @@
 #ifndef SW_OPTIMIZE_IRREGULAR_WALK_H
 #define SW_OPTIMIZE_IRREGULAR_WALK_H
 
-#include "sw/optimize/irregular/formula.h"
 #include "sw/optimize/irregular/census.h"
+#include "sw/optimize/irregular/formula.h"
 
 /* The conditions of a path, innermost first. NULL is the path that is always taken. */
 struct guard {
@@ -65,6 +65,7 @@ struct walk {
     const struct formula *switch_value;
     struct path switch_entry;
     bool is_in_long_loop;
+    size_t pending_jumps; /* that have yet to land */
     uint64_t instances;
     size_t steps;
 

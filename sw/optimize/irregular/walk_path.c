@@ -163,6 +163,7 @@ void walk_land(struct walk *walk, const struct jumps *jumps)
     for (size_t index = jumps->count; index-- > 0;) {
         walk_join(walk, jumps->paths[index]);
     }
+    walk->pending_jumps -= jumps->count;
 }
 
 /* The variable as the walk's own file knows it, if its name leads to it where the walk starts. */

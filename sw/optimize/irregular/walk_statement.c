@@ -25,6 +25,7 @@ static void jump(struct walk *walk, struct jumps *jumps)
 {
     if (jumps && walk->path.is_live) {
         ARENA_APPEND(walk->arena, jumps->paths, jumps->count, walk->path);
+        walk->pending_jumps++;
     }
     walk->path.is_live = false;
 }
@@ -91,6 +92,7 @@ static void walk_loop(struct walk *walk, const struct source_node *loop)
 
             if (done.is_live) {
                 ARENA_APPEND(walk->arena, exits.paths, exits.count, done);
+                walk->pending_jumps++;
             }
         }
         if (uncertain == walk->reach || count == most) {
@@ -107,6 +109,8 @@ static void walk_loop(struct walk *walk, const struct source_node *loop)
 
 static void walk_if(struct walk *walk, const struct source_node *statement)
 {
+    const struct guard *guard = walk->path.guard;
+    size_t pending_jumps = walk->pending_jumps;
     struct path other = walk_fork(walk, walk_condition(walk, statement->children[0]));
 
     walk_statement(walk, statement->children[1]);
@@ -115,6 +119,11 @@ static void walk_if(struct walk *walk, const struct source_node *statement)
     walk->path = other;
     walk_statement(walk, statement->children[2]);
     walk_join(walk, first);
+
+    /* A branch that never comes back, as on an error, is no condition worth testing. */
+    if (walk->pending_jumps == pending_jumps) {
+        walk->path.guard = guard;
+    }
 }
 
 static void walk_switch(struct walk *walk, const struct source_node *statement)
@@ -272,6 +281,11 @@ const struct formula *walk_call(struct walk *walk, const struct source_node *cal
     frame.result = formula_object(walk->formulas, NULL, frame.instance + 1);
     if (call->symbol && strcmp(call->symbol->name, "__builtin_expect") == 0) {
         walk_assign(walk, frame.result, call->type, values[1]);
+    }
+    /* Perhaps a new object, whose fields are then known from the stores to them. */
+    if (!function && call->type->kind == TYPE_POINTER) {
+        walk_assign(walk, frame.result, call->type,
+                    formula_object(walk->formulas, NULL, ++walk->instances + 1));
     }
     if (call->symbol && never_returns(call->symbol)) {
         jump(walk, NULL);
