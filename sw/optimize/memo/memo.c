@@ -17,6 +17,7 @@ enum {
     FORCED_WORTH = 8,
     FORCED_PARTS = 8,
     MOST_QUOTED_BYTES = 48,
+    LARGE_FILE_BYTES = 16384,
     PAGE_BYTES = 4096
 };
 
@@ -29,6 +30,15 @@ struct profiling {
     bool sees_memory;
 };
 
+/* An unsafe loop is marked only for its remark, which is not worth compiling a large file again. */
+static bool needs_markers(const struct optimizer *optimizer, const struct change *change)
+{
+    return !change->best->region->effects.obstacle || !optimizer_subject(optimizer)->run_count ||
+           change->unit->file.text.length < LARGE_FILE_BYTES ||
+           (double)optimizer_node_heat(optimizer, change->node).cycles >=
+               REMARKABLE_SHARE * (double)optimizer_subject(optimizer)->cycles;
+}
+
 static const char *build_marked(struct optimizer *optimizer, struct survey *survey,
                                 spmkit_error *error)
 {
@@ -37,7 +47,7 @@ static const char *build_marked(struct optimizer *optimizer, struct survey *surv
     const struct change *changes = survey_changes(survey, true, &count);
 
     for (size_t index = 0; index < count; index++) {
-        if (changes[index].text) {
+        if (changes[index].text && needs_markers(optimizer, &changes[index])) {
             change_apply(&changes[index], &markers);
         }
     }

@@ -3,6 +3,7 @@
 #include "alarm.h"
 #include "check.h"
 
+#include <setjmp.h>
 #include <spm_dma.h>
 #include <spm_memo.h>
 #include <spm_track.h>
@@ -69,8 +70,8 @@ static void switching_off(void)
     CHECK(computations(&memo, 1, 4000) < 2000 && computations(&memo, 1, 100) == 0);
 }
 
-static inline __attribute__((always_inline)) spm_word sum_with(const struct spm_memo *memo,
-                                                               const spm_word *words, unsigned count)
+static inline __attribute__((always_inline)) spm_word
+sum_with(const struct spm_memo *memo, const spm_word *words, unsigned count)
 {
     spm_word key[2] = {(spm_word)words, count}, value[1];
     if (spm_memo_find(memo, key, value)) {
@@ -117,7 +118,10 @@ static unsigned words_read(const struct spm_memo *memo, unsigned first, unsigned
 
 static void structures(bool has_unit)
 {
-    enum { FIRST = 5, COUNT = 4000 };
+    enum {
+        FIRST = 5,
+        COUNT = 4000
+    };
 
     CHECK(words_read(&whole, FIRST, COUNT) == COUNT);
     CHECK(words_read(&parted, FIRST, COUNT) == COUNT);
@@ -180,8 +184,68 @@ SPM_MEMO(shared, 2, 2, 1, 64);
 static volatile unsigned interrupts, met_busy;
 static volatile spm_word interrupt_key;
 
+static jmp_buf tasks[2];
+static volatile unsigned running_task, has_tasks, rounds_of[2];
+
+/* Each task changes and sums its own words, through the same memos as the other. */
+static void take_turn(unsigned task)
+{
+    spm_word *words = table + 1 + 150 * task;
+    unsigned round = rounds_of[task]++;
+    spm_word expected = 0;
+
+    words[round * 7 % 150] += round % 3 == 0;
+    for (unsigned i = 0; i < 150; i++) {
+        expected += ((volatile spm_word *)words)[i];
+    }
+    for (unsigned i = 0; i < 6; i++) {
+        square(&shared, task + i / 2);
+    }
+    CHECK(sum_with(&parted, words, 150) == expected && sum_with(&parted, words, 150) == expected);
+}
+
+static void second_task(void)
+{
+    __asm__ volatile("csrsi mstatus, 8" ::: "memory");
+    for (;;) {
+        take_turn(1);
+    }
+}
+
+__attribute__((noinline)) static void switch_tasks(void)
+{
+    static _Alignas(16) char stack[4096];
+    volatile uint32_t pc, status;
+
+    __asm__ volatile("csrr %0, mepc\ncsrr %1, mstatus" : "=r"(pc), "=r"(status));
+    alarm_after(250 + interrupts++ * 37 % 900);
+    if (!setjmp(tasks[running_task])) {
+        running_task ^= 1;
+        if (has_tasks++ == 1) {
+            __asm__ volatile("mv sp, %0\njr %1" : : "r"(stack + sizeof stack), "r"(second_task));
+        }
+        longjmp(tasks[running_task], 1);
+    }
+    __asm__ volatile("csrw mepc, %0\ncsrw mstatus, %1" : : "r"(pc), "r"(status));
+}
+
+static void preempting(void)
+{
+    has_tasks = 1;
+    alarm_after(100);
+    while (rounds_of[0] < 150) {
+        take_turn(0);
+    }
+    spm_interrupts_off();
+    CHECK(rounds_of[1] > 50);
+}
+
 __attribute__((interrupt)) void spm_timer_interrupt(void)
 {
+    if (has_tasks) {
+        switch_tasks();
+        return;
+    }
     alarm_cancel();
     met_busy += (shared.state->version & SPM_MEMO_BUSY) != 0;
     square(&shared, interrupt_key);
@@ -215,6 +279,7 @@ int main(int argc, char **argv)
         costs();
     }
     entering_again();
+    preempting();
     puts("ok");
     return 0;
 }
