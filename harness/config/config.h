@@ -2,6 +2,7 @@
 #ifndef HARNESS_CONFIG_CONFIG_H
 #define HARNESS_CONFIG_CONFIG_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "rtl/regs/spm_regs.h"
@@ -11,6 +12,12 @@ struct spmkit_config {
 #include "harness/config/keys.def"
 #undef KEY
 };
+
+/* Whether the history log is built in, and has memory. */
+static inline bool config_lends_memory(const struct spmkit_config *config)
+{
+    return config->predictor_history && config->history_size != 0;
+}
 
 /* The FEATURE_ bits of the predictors that are built in, which are also their ENABLE_ bits. */
 static inline uint32_t config_predictors(const struct spmkit_config *config)

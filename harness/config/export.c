@@ -37,7 +37,7 @@ static void write_c(const spmkit_config *config, FILE *file)
     }
 
     /* Only the board's owner knows which memory is free. */
-    if (config->predictor_history && config->history_size != 0) {
+    if (config_lends_memory(config)) {
         fprintf(file,
                 "\n    /* To switch the history log on, define this as the address of %u bytes of "
                 "RAM,\n"

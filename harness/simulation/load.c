@@ -61,7 +61,7 @@ bool load_check(const struct program *program, const char *path, const struct sp
         return false;
     }
 
-    if (config->predictor_history && config->history_size != 0 &&
+    if (config_lends_memory(config) &&
         program_occupies(program, config->history_address,
                          config->history_address + config->history_size - 1)) {
         return fail(error,

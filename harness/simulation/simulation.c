@@ -24,7 +24,7 @@ static bool poke_for_host(void *context, uint32_t address, const void *bytes, si
     uint64_t log = config->history_address;
 
     /* The history log cannot see the host write to its memory, and would overwrite it. */
-    if (config->predictor_history && config->history_size != 0 &&
+    if (config_lends_memory(config) &&
         ranges_overlap(address, (uint64_t)address + count, log, log + config->history_size)) {
         return false;
     }
