@@ -22,11 +22,11 @@ __extension__ typedef long long __attribute__((__may_alias__)) spm_s64;
 
 extern volatile __UINT32_TYPE__ __spm_registers[];
 
-/* The bytes that a hint may read from a checked address. */
+/* The most that a hint reads from one checked address. */
 #define SPM_HINT_OBJECT_BYTES 128
 
-/* The first address that passes the check and how many do, in the program's data and heap, and then
- * in its stack. None does until spm_hint_start() has run. */
+/* The first address in the program's data and heap, and how many from it on have a whole object
+ * behind them; then the first byte and the end of its stack. All are 0 until spm_hint_start(). */
 extern unsigned spm_hint_memory[4];
 extern const spm_u64 spm_hint_zeros[];
 
@@ -47,16 +47,18 @@ SPM_HINT_INLINE unsigned spm_hint_bound(int spm_index, unsigned spm_after)
     return spm_bound;
 }
 
-/* The nearest aligned address, or the address of zeros if that may not be read. */
-#define SPM_HINT_CHECKED(address, bytes) spm_hint_checked((address) & -(bytes), spm_first, spm_size)
+/* The nearest aligned address, or the address of zeros if `reach` bytes may not be read there. */
+#define SPM_HINT_CHECKED(address, alignment, reach)                                                \
+    spm_hint_checked((address) & -(alignment), reach, spm_first, spm_size)
 
-SPM_HINT_INLINE unsigned spm_hint_checked(unsigned spm_address, unsigned spm_first,
-                                          unsigned spm_size)
+SPM_HINT_INLINE unsigned spm_hint_checked(unsigned spm_address, unsigned spm_reach,
+                                          unsigned spm_first, unsigned spm_size)
 {
     /* The compiler must learn nothing from the access, as it may well lie outside its array. */
     __asm__("" : "+r"(spm_address));
     if (__builtin_expect(spm_address - spm_first >= spm_size, 0) &&
-        spm_address - spm_hint_memory[2] >= spm_hint_memory[3]) {
+        (spm_address < spm_hint_memory[2] || spm_address >= spm_hint_memory[3] ||
+         spm_hint_memory[3] - spm_address < spm_reach)) {
         return (unsigned)spm_hint_zeros;
     }
     return spm_address;

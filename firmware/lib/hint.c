@@ -16,26 +16,20 @@ extern uintptr_t spm_heap_end OPTIONAL, spm_stack_limit OPTIONAL, spm_stack_top 
 unsigned spm_hint_memory[4];
 const spm_u64 spm_hint_zeros[SPM_HINT_OBJECT_BYTES / sizeof(spm_u64)] = {0};
 
-/* A range that holds the registers is not all memory. */
-static void allow(unsigned *bounds, uintptr_t first, uintptr_t end)
-{
-    if (first && first < end && end - first > SPM_HINT_OBJECT_BYTES &&
-        (uintptr_t)__spm_registers - first >= end - first) {
-        bounds[0] = first;
-        bounds[1] = end - first - SPM_HINT_OBJECT_BYTES;
-    }
-}
-
 void spm_hint_start(void)
 {
-    char *first = __spm_memory_start ? __spm_memory_start : __heap_start;
+    uintptr_t first = (uintptr_t)(__spm_memory_start ? __spm_memory_start : __heap_start);
+    uintptr_t end = __spm_memory_end ? (uintptr_t)__spm_memory_end
+                    : &spm_heap_end  ? spm_heap_end
+                                     : (uintptr_t)__heap_end;
+    bool has_own_stack = !__spm_memory_end && &spm_heap_end;
 
-    if (__spm_memory_end) {
-        allow(spm_hint_memory, (uintptr_t)first, (uintptr_t)__spm_memory_end);
-    } else if (&spm_heap_end) {
-        allow(spm_hint_memory, (uintptr_t)first, spm_heap_end);
-        allow(spm_hint_memory + 2, spm_stack_limit, spm_stack_top);
-    } else {
-        allow(spm_hint_memory, (uintptr_t)first, (uintptr_t)__heap_end);
+    /* A range that holds the registers is not all memory. */
+    if (first && first + SPM_HINT_OBJECT_BYTES < end &&
+        (uintptr_t)__spm_registers - first >= end - first) {
+        spm_hint_memory[0] = first;
+        spm_hint_memory[2] = has_own_stack ? spm_stack_limit : first;
+        spm_hint_memory[3] = has_own_stack ? spm_stack_top : end;
+        spm_hint_memory[1] = end - first - SPM_HINT_OBJECT_BYTES;
     }
 }

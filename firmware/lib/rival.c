@@ -10,12 +10,10 @@ enum {
 
 static bool is_memory(unsigned first, unsigned end)
 {
-    for (const unsigned *bounds = spm_hint_memory; bounds < spm_hint_memory + 4; bounds += 2) {
-        if (first < end && first - bounds[0] < bounds[1] && end - bounds[0] <= bounds[1]) {
-            return true;
-        }
-    }
-    return false;
+    const unsigned *bounds = spm_hint_memory;
+
+    return first < end && ((first >= bounds[0] && end - bounds[0] <= bounds[1]) ||
+                           (first >= bounds[2] && end <= bounds[3]));
 }
 
 static unsigned index_at(const struct spm_rival_array *array, unsigned address)

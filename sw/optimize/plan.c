@@ -85,6 +85,16 @@ bool candidates_are_alternatives(const struct candidate *left, const struct cand
            (left->group && left->group == right->group && strcmp(left->pass, right->pass) == 0);
 }
 
+uint32_t candidate_direct_need(const struct candidate *candidate)
+{
+    return candidate->direct_bytes + candidate->buffer_bytes;
+}
+
+bool candidates_exclude_each_other(const struct candidate *left, const struct candidate *right)
+{
+    return candidates_are_alternatives(left, right) || edits_conflict(&left->edits, &right->edits);
+}
+
 static bool starts_as_zeros(const char *section)
 {
     return strncmp(section, ".bss", strlen(".bss")) == 0 ||

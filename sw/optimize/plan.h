@@ -36,6 +36,9 @@ struct candidate plan_merge(const struct plan *plan, const struct subject *subje
 
 bool candidates_are_alternatives(const struct candidate *left, const struct candidate *right);
 
+bool candidates_exclude_each_other(const struct candidate *left, const struct candidate *right);
+uint32_t candidate_direct_need(const struct candidate *candidate);
+
 /* Whether it moves data that does not start as zeros. */
 bool candidate_moves_values(const struct candidate *candidate);
 

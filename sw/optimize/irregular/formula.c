@@ -107,10 +107,10 @@ const struct formula *formula_load(struct formulas *formulas, const struct formu
 }
 
 const struct formula *formula_checked(struct formulas *formulas, const struct formula *address,
-                                      int bytes)
+                                      int bytes, uint64_t reach_bytes)
 {
-    return intern(formulas,
-                  (struct formula){FORMULA_CHECKED, .bytes = bytes, .operands = {address}});
+    return intern(formulas, (struct formula){FORMULA_CHECKED, .bytes = bytes,
+                                             .constant = reach_bytes, .operands = {address}});
 }
 
 static uint64_t extended(uint64_t value, int bytes, bool is_signed)

@@ -15,7 +15,7 @@ enum formula_kind {
     FORMULA_CONVERT,   /* operand 0, cut to `bytes` and extended again */
     FORMULA_OPERATION, /* `op` on two operands; a comparison gives 0 or 1 */
     FORMULA_SELECT,    /* operand 0 ? operand 1 : operand 2 */
-    FORMULA_CHECKED,   /* operand 0 as an address that generated code may read `bytes` from */
+    FORMULA_CHECKED,   /* operand 0, aligned to `bytes`, where `constant` bytes may be read */
     FORMULA_VARIABLE   /* of the generated code, numbered by `constant` */
 };
 
@@ -47,7 +47,7 @@ const struct formula *formula_load(struct formulas *formulas, const struct formu
                                    int bytes, bool is_signed);
 
 const struct formula *formula_checked(struct formulas *formulas, const struct formula *address,
-                                      int bytes);
+                                      int bytes, uint64_t reach_bytes);
 
 /* To 8 bytes, `is_signed` is the operand's; to fewer, the result's. */
 const struct formula *formula_convert(struct formulas *formulas, const struct formula *value,

@@ -134,6 +134,10 @@ void markov_propose(struct optimizer *optimizer)
     }
     propose_loops(optimizer);
 
+    if (subject->forced && config_value(subject->config, "markov.scheme")) {
+        return;
+    }
+
     /* A table that does not follow the core does nothing until a loop asks it. */
     propose_schemes(optimizer, config_value(subject->config, "markov.follow")
                                    ? subject->stall_cycles

@@ -7,6 +7,7 @@
 
 enum {
     INDENT = 4,
+    REACH_STEP_BYTES = 32,
     SPM_HINT_OBJECT_BYTES = 128, /* as in spm_hint.h */
     /* Both sides of a branch may need the same values, so branches can multiply the code. */
     MOST_NESTED_BRANCHES = 16,
@@ -142,10 +143,12 @@ static const char *read_memory(struct snippet *code, const struct formula *load)
         base = load->operands[0];
         offset = 0;
     }
-    return arena_format(study->arena, "*(const %s *)(%s + %" PRId32 ")",
-                        integer_type(study->arena, load->bytes, load->is_signed),
-                        snippet_value(code, formula_checked(study->formulas, base, load->bytes)),
-                        offset);
+    return arena_format(
+        study->arena, "*(const %s *)(%s + %" PRId32 ")",
+        integer_type(study->arena, load->bytes, load->is_signed),
+        snippet_value(code, formula_checked(study->formulas, base, load->bytes,
+                                            (offset / REACH_STEP_BYTES + 1) * REACH_STEP_BYTES)),
+        offset);
 }
 
 static const char *operation(struct snippet *code, const struct formula *formula)
@@ -190,8 +193,9 @@ static const char *expression(struct snippet *code, const struct formula *formul
     }
     case FORMULA_CHECKED:
         code->checks = true;
-        return arena_format(arena, "SPM_HINT_CHECKED(%s, %d)",
-                            snippet_value(code, formula->operands[0]), formula->bytes);
+        return arena_format(arena, "SPM_HINT_CHECKED(%s, %d, %" PRIu64 ")",
+                            snippet_value(code, formula->operands[0]), formula->bytes,
+                            formula->constant);
     case FORMULA_CONVERT:
         return arena_format(arena, "(%s)%s",
                             formula->is_wide ? integer_type(arena, 4, formula->is_signed) : type,

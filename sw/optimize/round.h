@@ -1,0 +1,40 @@
+/* A round measures several moves side by side, and adopts the best.
+ *
+ * A move adds candidates to the best plan so far, and puts out what is in their way. Where the
+ * direct ways run short, the plan's other users of them change to smaller alternatives, so the
+ * moves of all passes together try the divisions of the SRAM. */
+#ifndef SW_OPTIMIZE_ROUND_H
+#define SW_OPTIMIZE_ROUND_H
+
+#include "sw/optimize/optimizer.h"
+
+/* Shares of all cycles that a move must save. Other inputs may need the managed ways more. */
+#define LEAST_GAIN 0.0005
+#define LEAST_DIRECT_GAIN 0.01
+
+struct move {
+    struct plan added;
+    struct plan plan;
+    char *elf;
+    uint64_t *run_cycles;
+    uint64_t cycles;
+    char *failure; /* why it cannot be kept, or NULL */
+    bool is_wrong; /* it does not build, or changes the results */
+};
+
+struct round {
+    struct optimizer *optimizer;
+    struct move *moves;
+    size_t count;
+};
+
+/* Takes over `added`, whose candidates must go together. */
+void round_add(struct round *round, struct plan added);
+void round_add_one(struct round *round, const struct candidate *candidate);
+
+/* Releases the round. Moves that gained but were not the best stay open, to be measured again. */
+void round_play(struct round *round);
+
+void candidate_settle(const struct candidate *candidate, bool applied, const char *reason);
+
+#endif

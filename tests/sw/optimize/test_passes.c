@@ -1,0 +1,141 @@
+/* What the passes for irregular references gain, and what they leave alone. */
+#include <stdlib.h>
+
+#include "greatest.h"
+#include "tests/support/json.h"
+#include "tests/support/shell.h"
+
+#define WORKLOAD "-DPICOLIBC_INTEGER_PRINTF_SCANF firmware/workloads/%s.c $SCRATCH/support.a "
+
+static struct outcome optimize(const char *arguments)
+{
+    return shell("spmkit optimize %s -o $SCRATCH/fit.elf --json $SCRATCH/fit.json", arguments);
+}
+
+static double figure(const char *name)
+{
+    return number_at(scratch_json("fit.json"), name);
+}
+
+TEST comes_within_five_percent_of_handwritten(const char *workload)
+{
+    double handwritten =
+        atof(shell("awk '/^%s.elf .* handwritten / { print $4 }' sim/baseline.txt", workload).out);
+    struct outcome run = optimize(formatted(WORKLOAD "--only gather,ahead --effort 0.1", workload));
+
+    ASSERT_EQm(run.err, 0, run.status);
+    ASSERT_LT(figure("cycles"), 1.05 * handwritten);
+    PASS();
+}
+
+TEST markov_beats_its_control(const char *workload, const char *options, const char *remark)
+{
+    struct outcome run =
+        optimize(formatted(WORKLOAD "--only markov --effort 0.2 --config a1 --set spm.block=256 "
+                                    "--set markov.scheme=0 %s",
+                           workload, options));
+
+    ASSERT_CONTAINS(run.err, remark);
+    ASSERT_GT(figure("speedup"), 1.02);
+    PASS();
+}
+
+static const char *program(const char *loop)
+{
+    return scratch_file(
+        "loop.c",
+        formatted(
+            "#include <stdio.h>\n#include <stdlib.h>\n"
+            "enum { N = 1 << 17, COUNT = 6000 };\n"
+            "struct item { struct item *next; int key, other[6]; } items[N], *some[COUNT], "
+            "*buckets[N];\n"
+            "int a[N], x[COUNT], rows[COUNT / 4 + 1], sum; unsigned char low[COUNT]; unsigned "
+            "seed;\n"
+            "static unsigned draw(void) { return (seed = seed * 1664525 + 1013904223) >> 15; }\n"
+            "#define ADD_ALL() do { for (int i = 0; i < COUNT; i++) sum += a[x[i]]; } while (0)\n"
+            "int main(int argc, char **argv) {\n"
+            "    for (int i = 0; i < COUNT; i++) low[i] = x[i] = draw(), some[i] = items + draw(), "
+            "rows[i / 4 + 1] = i + 1;\n"
+            "    %s\n"
+            "    printf(\"%%d\\n\", sum);\n}\n",
+            loop));
+}
+
+struct gain {
+    const char *options, *loop;
+    double least_speedup;
+};
+
+static const struct gain gains[] = {
+    {"--only gather",
+     "for (int r = 0; r < COUNT / 4; r++) for (int k = rows[r]; k < rows[r + 1]; k++) sum += "
+     "a[x[k]];",
+     2},
+    {"--only gather", "for (struct item **p = some; p < some + COUNT; p++) sum += (*p)->key;", 1.5},
+    {"--only ahead", "for (int i = COUNT; i-- > 0;) sum += a[low[i] * 400 + x[i] % 400];", 1.5},
+    {"--only ahead", "for (int i = 0; i < COUNT; i++) sum += a[draw()]++;", 2},
+    {"--only ahead", "for (int i = 0; i < COUNT; i++) sum += a[(items[x[i]].key + 77 * i) % N];",
+     2},
+    {"--only alt-1 --config cache --set memory.latency=900",
+     "for (int i = 0; i < COUNT; i++) x[i] %= 12000; for (int i = 0; i < COUNT; i++) sum += "
+     "a[x[i]];",
+     1.1},
+    {"--only alt-2 --config cache", "for (int i = 0; i < COUNT; i++) sum += a[x[i]];", 1.3},
+};
+
+TEST speeds_its_pattern_up(const struct gain *gain)
+{
+    struct outcome run =
+        optimize(formatted("%s --effort 0.1 %s", gain->options, program(gain->loop)));
+
+    ASSERT_EQm(run.err, 0, run.status);
+    ASSERT_CONTAINS(run.err, "loop.c:10: ");
+    ASSERTm(run.out, figure("speedup") > gain->least_speedup);
+    PASS();
+}
+
+static const char *const refusals[][3] = {
+    {"gather", "ADD_ALL();", "it is part of a macro"},
+    {"gather", "for (int i = 0; x[i] != 77 && i < rand(); i++) sum += a[x[i]];",
+     "the range of its indices is not known"},
+    {"ahead", "int i = 0; if (argc) goto in; for (; i < COUNT; i++) { in: sum += a[x[i]]; }",
+     "a goto jumps into it"},
+    {"alt-1", "for (int i = 0; i < COUNT; i++) sum += a[x[i]] + rand();",
+     "it calls a function that may store"},
+};
+
+TEST says_why_not(const char *const refusal[3])
+{
+    struct outcome run =
+        optimize(formatted("--force --only %s %s", refusal[0], program(refusal[1])));
+
+    ASSERT_CONTAINS(run.err, formatted("loop.c:10: %s: declined: ", refusal[0]));
+    ASSERT_CONTAINS(run.err, refusal[2]);
+    PASS();
+}
+
+GREATEST_MAIN_DEFS();
+
+int main(int argc, char **argv)
+{
+    static const char *const workloads[] = {"spmv",   "mesh",  "molecules", "store",
+                                            "filter", "water", "anneal"};
+
+    GREATEST_MAIN_BEGIN();
+    shell("riscv64-unknown-elf-ar rcs $SCRATCH/support.a "
+          "build/firmware/rv32imc/workloads/support/*.o");
+    for (size_t index = 0; index < sizeof workloads / sizeof *workloads; index++) {
+        greatest_set_test_suffix(workloads[index]);
+        RUN_TEST1(comes_within_five_percent_of_handwritten, workloads[index]);
+    }
+    RUN_TESTp(markov_beats_its_control, "spmv", "--set markov.follow=0",
+              "markov: applied: train for");
+    RUN_TESTp(markov_beats_its_control, "store", "", "markov: applied: predict with A");
+    for (size_t index = 0; index < sizeof gains / sizeof *gains; index++) {
+        RUN_TEST1(speeds_its_pattern_up, &gains[index]);
+    }
+    for (size_t index = 0; index < sizeof refusals / sizeof *refusals; index++) {
+        RUN_TEST1(says_why_not, refusals[index]);
+    }
+    GREATEST_MAIN_END();
+}
