@@ -237,10 +237,14 @@ static void mark(struct draft *draft, bool clean_begin, bool clean_end)
         for (size_t j = i + 1; j < count && !next; j++) {
             next = draft->children[j];
         }
+        /* The semicolon after a macro of several statements is not the first one's. */
+        bool has_own_end = next || clean_end || !ends_with_semicolon(draft->node.kind);
+
         mark(child,
              !previous && begins_with_child(draft) ? clean_begin
                                                    : begins_cleanly(draft, previous, child),
-             !next && ends_with_child(draft) ? clean_end : ends_cleanly(draft, child, next));
+             !next && ends_with_child(draft) ? clean_end
+                                             : has_own_end && ends_cleanly(draft, child, next));
         previous = child;
     }
 }

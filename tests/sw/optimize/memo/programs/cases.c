@@ -8,6 +8,9 @@
 
 #define COUNT 200
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
+#define SET_BOTH(value)                                                                            \
+    x = value, n++;                                                                                \
+    counter++
 #define SQUARE(x) ((x) * (x))
 
 typedef int bool;
@@ -198,6 +201,8 @@ static void expressions(double x, int n)
     show(exp(counter++ % 2) * 3.0), show(counter);
     show(sin(port) * 2.5 + other_file_counts(1));
     show(n > 1 && cos(samples[n - 2]) > 0.5);
+    SET_BOTH(x / 3.0);
+    show(x), show(n), show(counter);
 }
 
 static void local_array(int depth, int fill)
