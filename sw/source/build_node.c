@@ -270,6 +270,7 @@ static void evaluate(CXCursor cursor, struct source_node *node)
 {
     bool possible = node->type->kind == TYPE_INTEGER || node->type->kind == TYPE_FLOAT;
 
+    possible &= node->kind != NODE_NAME || node->type->is_const;
     for (size_t i = 0; i < node->child_count; i++) {
         possible &= node->children[i]->is_constant;
     }

@@ -156,7 +156,9 @@ struct random_statement *random_nest(struct arena *arena, uint32_t seed, struct 
 {
     struct maker maker = {arena, text, seed * 2654435761U, 0, seed % 3 == 0};
 
-    emit(&maker, "int flat[%d], grid[%d][%d], sum;\n", RANDOM_ROW, RANDOM_ROW, RANDOM_ROW);
+    if (text->line == 1) {
+        emit(&maker, "int flat[%d], grid[%d][%d], sum;\n", RANDOM_ROW, RANDOM_ROW, RANDOM_ROW);
+    }
     emit(&maker, "void f%u(void) {\nint v0, v1, v2, v3;\n", seed);
 
     struct random_statement *body = make_block(&maker, 0, RANDOM_DEPTH);

@@ -151,11 +151,10 @@ TEST check_curves(const struct reuse_tree *tree)
     PASS();
 }
 
-TEST check_function(struct arena *arena, const struct source_unit *unit, uint32_t seed,
-                    const struct random_statement *body, struct reuse_cache *cache)
+TEST check_function(struct arena *arena, const struct source_unit *unit, struct ranges *ranges,
+                    uint32_t seed, const struct random_statement *body, struct reuse_cache *cache)
 {
-    struct nest_options options = {.ranges = ranges_create(arena, unit, true),
-                                   .follows_calls = true};
+    struct nest_options options = {.ranges = ranges, .follows_calls = true};
     const struct source_node *function = source_find_function(unit, formatted("f%u", seed));
     struct source_error error;
     struct reuse_tree tree;
@@ -195,10 +194,13 @@ TEST sizes_and_misses_equal_a_count(uint32_t seeds)
         parser ? source_parse(parser, scratch_path("nests.c"), &error) : NULL;
 
     ASSERTm(error.message, unit);
+
+    struct ranges *ranges = ranges_create(arena, unit, true);
+
     for (uint32_t seed = 0; seed < seeds; seed++) {
         struct arena *scratch = arena_create();
 
-        CHECK_CALL(check_function(scratch, unit, seed, bodies[seed], cache));
+        CHECK_CALL(check_function(scratch, unit, ranges, seed, bodies[seed], cache));
         arena_destroy(scratch);
     }
     printf("%d copies are exact, and %d are not\n", exact_copies, other_copies);

@@ -1,0 +1,104 @@
+/* The run-time half of the `tile` pass: double-buffered copies that follow a loop. It includes no
+ * header of the C library, so it can come before a file's feature macros. */
+#ifndef SPM_TILE_H
+#define SPM_TILE_H
+
+__extension__ typedef long long spm_wide;
+
+enum {
+    SPM_TILE_DIMENSIONS = 3, /* planes, rows and bytes */
+    SPM_TILE_LIMIT = 1 << 29 /* of a coordinate */
+};
+
+enum spm_tile_flag {
+    SPM_TILE_WRITTEN = 1,    /* by the loop */
+    SPM_TILE_GUARDED = 2,    /* the boxes were computed from it */
+    SPM_TILE_COPIED = 4,     /* the loop uses the copy in its place */
+    SPM_TILE_FETCHED = 8,    /* the copy starts with memory's contents */
+    SPM_TILE_MOVING = 16,    /* each tile has its own copy */
+    SPM_TILE_SLIDING = 32,   /* which takes what it can from the one before */
+    SPM_TILE_WRITE_BACK = 64 /* the part to write back of the copied region before it */
+};
+
+/* Iteration n stays within first + n * first_step and last + n * last_step. */
+struct spm_tile_span {
+    long first, first_step, last, last_step;
+};
+
+/* Memory that a loop touches. A byte lies at origin + plane * strides[0] + row * strides[1] + byte,
+ * and its copy likewise by `view` and `pitches`. */
+struct spm_tile_region {
+    unsigned flags;
+    unsigned object; /* regions with different numbers other than 0 cannot overlap */
+    unsigned long origin;
+    long strides[SPM_TILE_DIMENSIONS - 1];
+    struct spm_tile_span spans[SPM_TILE_DIMENSIONS];
+
+    char *view;
+    long pitches[SPM_TILE_DIMENSIONS - 1];
+    char *buffers[2];
+    unsigned long low, high;
+};
+
+/* The buffer, from the first loop that needs it to the end of the holder's scope. */
+struct spm_tile_holder {
+    unsigned long bytes;
+    char *buffer;
+};
+
+struct spm_tile_loop {
+    struct spm_tile_region *regions;
+    int region_count;
+    long trips;
+    long tile_trips;            /* at most; 0 leaves the choice to spm_tile_begin */
+    unsigned long least_bytes;  /* copying fewer is not worth it */
+    long first, end;            /* the iterations of the present tile */
+    int side;
+    unsigned long ticket;
+};
+
+/* False if the regions overlap, do not fit or cannot be copied, or if the buffer is in use: then
+ * run the original loop. */
+int spm_tile_begin(struct spm_tile_loop *spm_loop, struct spm_tile_holder *spm_holder);
+
+/* Makes the next tile ready. False after the last one, when memory is up to date. */
+int spm_tile_next(struct spm_tile_loop *spm_loop);
+
+void spm_tile_release(struct spm_tile_holder *spm_holder);
+
+static __inline__ long spm_narrow(spm_wide spm_value)
+{
+    return spm_value > -SPM_TILE_LIMIT && spm_value < SPM_TILE_LIMIT ? (long)spm_value
+                                                                     : (long)SPM_TILE_LIMIT;
+}
+
+static __inline__ void spm_tile_span(struct spm_tile_region *spm_region, int spm_dimension,
+                                     spm_wide spm_first, long spm_first_step, spm_wide spm_last,
+                                     long spm_last_step)
+{
+    struct spm_tile_span *spm_span = &spm_region->spans[spm_dimension];
+
+    spm_span->first = spm_narrow(spm_first);
+    spm_span->first_step = spm_first_step;
+    spm_span->last = spm_narrow(spm_last);
+    spm_span->last_step = spm_last_step;
+}
+
+/* Its planes and rows start as the single one numbered 0. */
+void spm_tile_region(struct spm_tile_region *spm_region, unsigned spm_flags, unsigned spm_object,
+                     const void *spm_origin, long spm_plane_stride, long spm_row_stride);
+
+/* The operations in the formulas that the pass writes. Divisors are positive constants. */
+#define spm_floor(a, b)                                                                            \
+    ((b) & ((b)-1) ? (a) / (b) - ((a) % (b) < 0) : (a) >> __builtin_ctzll(b))
+#define spm_modulo(a, b) ((a)-spm_floor(a, b) * (b))
+#define spm_min(a, b) ((a) < (b) ? (a) : (b))
+#define spm_max(a, b) ((a) > (b) ? (a) : (b))
+#define spm_select(condition, a, b) ((condition) ? (a) : (b))
+#define spm_unsigned(a) ((spm_wide)(unsigned long)(a))
+#define spm_at_least_zero(a) ((a) >= 0)
+#define spm_not_zero(a) ((a) != 0)
+#define spm_and(a, b) ((a) && (b))
+#define spm_is_modest(a) ((a) > -(1 << 26) && (a) < 1 << 26)
+
+#endif

@@ -1,0 +1,393 @@
+/* While the core works on one tile, the DMA writes the one before it back, and then fetches the
+ * one after it into the same buffers. Copies finish in order, which keeps those two apart. */
+#include "spm_tile.h"
+
+#include "spm_dma.h"
+#include "spm_fit.h"
+
+enum {
+    PLANE,
+    ROW,
+    BYTE,
+    ALIGNMENT = 8, /* a copy lies as its original does, modulo this */
+    FIRST_PAGE_BYTES = 4096,
+    LEAST_TILES = 4, /* the first fetch and the last write-back overlap with nothing */
+};
+
+struct box {
+    long first[SPM_TILE_DIMENSIONS], last[SPM_TILE_DIMENSIONS];
+};
+
+#define FOR_EACH_REGION(region, loop)                                                              \
+    for (struct spm_tile_region *region = (loop)->regions;                                         \
+         region < (loop)->regions + (loop)->region_count; region++)
+
+void spm_tile_region(struct spm_tile_region *spm_region, unsigned spm_flags, unsigned spm_object,
+                     const void *spm_origin, long spm_plane_stride, long spm_row_stride)
+{
+    spm_region->flags = spm_flags;
+    spm_region->object = spm_object;
+    spm_region->origin = (uintptr_t)spm_origin;
+    spm_region->strides[PLANE] = spm_plane_stride;
+    spm_region->strides[ROW] = spm_row_stride;
+    spm_tile_span(spm_region, PLANE, 0, 0, 0, 0);
+    spm_tile_span(spm_region, ROW, 0, 0, 0, 0);
+}
+
+/* Of the iterations [first, end). */
+static void find_box(struct box *box, const struct spm_tile_region *region, long first, long end)
+{
+    for (int i = 0; i < SPM_TILE_DIMENSIONS; i++) {
+        const struct spm_tile_span *span = &region->spans[i];
+
+        box->first[i] = span->first + span->first_step * (span->first_step < 0 ? end - 1 : first);
+        box->last[i] = span->last + span->last_step * (span->last_step < 0 ? first : end - 1);
+    }
+}
+
+static long extent(const struct box *box, int dimension)
+{
+    return box->last[dimension] - box->first[dimension] + 1;
+}
+
+static bool is_empty(const struct box *box)
+{
+    return extent(box, PLANE) <= 0 || extent(box, ROW) <= 0 || extent(box, BYTE) <= 0;
+}
+
+static uintptr_t locate(uintptr_t origin, const long *strides, const long *point)
+{
+    return origin + (uintptr_t)point[PLANE] * strides[PLANE] + (uintptr_t)point[ROW] * strides[ROW] +
+           point[BYTE];
+}
+
+static bool is_modest(int64_t value)
+{
+    return value > -SPM_TILE_LIMIT && value < SPM_TILE_LIMIT;
+}
+
+/* Finds the addresses [low, high) that the whole loop touches. */
+static bool measure(struct spm_tile_region *region, long trips)
+{
+    struct box box;
+    int64_t bytes = 0;
+
+    for (int i = 0; i < SPM_TILE_DIMENSIONS; i++) {
+        const struct spm_tile_span *span = &region->spans[i];
+
+        if (span->first == SPM_TILE_LIMIT || span->last == SPM_TILE_LIMIT ||
+            !is_modest((int64_t)span->first_step * trips) ||
+            !is_modest((int64_t)span->last_step * trips)) {
+            return false;
+        }
+    }
+    find_box(&box, region, 0, trips);
+    region->low = region->high = 0;
+    for (int i = BYTE; i >= PLANE && !is_empty(&box); i--) {
+        long stride = i == BYTE ? 1 : region->strides[i];
+        int64_t further = (int64_t)box.last[i] - box.first[i];
+        /* A written byte must have only one place in the copy. */
+        bool is_folded = further > 0 && stride <= bytes && region->flags & SPM_TILE_WRITTEN &&
+                         region->flags & SPM_TILE_COPIED;
+
+        bytes += further * stride;
+        if (stride < 0 || stride == SPM_TILE_LIMIT || !is_modest(further) || !is_modest(bytes) ||
+            is_folded) {
+            return false;
+        }
+        region->low = locate(region->origin, region->strides, box.first);
+        region->high = region->low + (unsigned long)bytes + 1;
+    }
+    return region->low <= region->high;
+}
+
+static bool collide(const struct spm_tile_region *a, const struct spm_tile_region *b)
+{
+    unsigned flags = a->flags | b->flags;
+
+    return a->low < b->high && b->low < a->high && flags & SPM_TILE_WRITTEN &&
+           flags & (SPM_TILE_COPIED | SPM_TILE_GUARDED) &&
+           (a->object == b->object || !a->object || !b->object);
+}
+
+static bool is_reachable(const struct spm_tile_region *region)
+{
+    uintptr_t direct = spm_read(SPM_REG_DIRECT_BASE);
+
+    return region->low == region->high ||
+           (region->low >= FIRST_PAGE_BYTES && region->low >= spm_read(SPM_REG_CACHEABLE_FIRST) &&
+            region->high - 1 <= spm_read(SPM_REG_CACHEABLE_LAST) &&
+            (region->high <= direct || region->low >= direct + spm_read(SPM_REG_SIZE_BYTES)));
+}
+
+static bool is_safe_and_worthwhile(const struct spm_tile_loop *loop)
+{
+    uint64_t copied_bytes = 0;
+
+    FOR_EACH_REGION (region, loop) {
+        if (region->flags & SPM_TILE_WRITE_BACK) {
+            region->low = region->high = 0;
+            continue;
+        }
+        if (!measure(region, loop->trips) ||
+            (region->flags & SPM_TILE_COPIED && !is_reachable(region))) {
+            return false;
+        }
+        for (const struct spm_tile_region *other = loop->regions; other < region; other++) {
+            if (collide(region, other)) {
+                return false;
+            }
+        }
+        copied_bytes += region->flags & SPM_TILE_COPIED ? region->high - region->low : 0;
+    }
+    return copied_bytes >= loop->least_bytes;
+}
+
+/* The most that so many iterations span, anywhere in the loop. */
+static long widest(const struct spm_tile_span *span, long count, long trips)
+{
+    long growth = span->last_step - span->first_step;
+    long width = span->last - span->first + 1 + (growth > 0 ? growth * (trips - count) : 0) +
+                 (count - 1) * (spm_max(span->last_step, 0) - spm_min(span->first_step, 0));
+
+    return spm_max(width, 0);
+}
+
+/* Divides the buffer for tiles of loop->tile_trips. False if they do not fit. */
+static bool lay_out(const struct spm_tile_loop *loop, char *buffer, unsigned long room)
+{
+    FOR_EACH_REGION (region, loop) {
+        bool moves = region->flags & SPM_TILE_MOVING;
+        long count = moves ? loop->tile_trips : loop->trips;
+        uint64_t bytes = 1;
+
+        for (int i = BYTE; region->flags & SPM_TILE_COPIED && i >= PLANE; i--) {
+            bytes *= (unsigned long)widest(&region->spans[i], count, loop->trips);
+            bytes += i > PLANE ? (region->strides[i - 1] - bytes) % ALIGNMENT : ALIGNMENT * 2 - 1;
+            if (bytes << moves > room) {
+                return false;
+            }
+            if (i > PLANE) {
+                region->pitches[i - 1] = (long)bytes;
+            } else {
+                size_t each = (size_t)bytes / ALIGNMENT * ALIGNMENT;
+
+                region->buffers[0] = buffer;
+                region->buffers[1] = buffer + (moves ? each : 0);
+                buffer += each << moves;
+                room -= each << moves;
+            }
+        }
+    }
+    return true;
+}
+
+/* Where the point (0, 0, 0) would lie, when a buffer holds this box. */
+static uintptr_t view_of(const struct spm_tile_region *region, const struct box *box, int side)
+{
+    return (uintptr_t)region->buffers[side] +
+           locate(region->origin, region->strides, box->first) % ALIGNMENT -
+           locate(0, region->pitches, box->first);
+}
+
+static void transfer(struct spm_tile_loop *loop, const struct spm_tile_region *region,
+                     uintptr_t view, const struct box *box, bool is_fetch)
+{
+    char *far = (char *)locate(region->origin, region->strides, box->first);
+    char *near = (char *)locate(view, region->pitches, box->first);
+    long bytes = extent(box, BYTE), rows = extent(box, ROW), planes = extent(box, PLANE);
+    int level = ROW;
+
+    if (is_empty(box)) {
+        return;
+    }
+    if (rows == 1 || (bytes == region->strides[ROW] && bytes == region->pitches[ROW])) {
+        bytes *= rows;
+        rows = planes;
+        planes = 1;
+        level = PLANE;
+    }
+    for (; planes > 0; planes--, far += region->strides[PLANE], near += region->pitches[PLANE]) {
+        long stride = region->strides[level], pitch = region->pitches[level];
+
+        loop->ticket = is_fetch ? spm_dma_copy_2d(near, pitch, far, stride, bytes, rows)
+                                : spm_dma_copy_2d(far, stride, near, pitch, bytes, rows);
+    }
+}
+
+/* A window slides along one dimension. Leaves in `box` what is new, and in `kept` the rest. */
+static void divide(const struct spm_tile_region *region, const struct box *before, struct box *box,
+                   struct box *kept)
+{
+    *kept = *box;
+    for (int i = 0; i < SPM_TILE_DIMENSIONS; i++) {
+        if (region->spans[i].first_step > 0) {
+            kept->last[i] = before->last[i];
+            box->first[i] = spm_max(box->first[i], before->last[i] + 1);
+        } else if (region->spans[i].first_step < 0) {
+            kept->first[i] = before->first[i];
+            box->last[i] = spm_min(box->last[i], before->first[i] - 1);
+        }
+    }
+}
+
+static long end_of_tile(const struct spm_tile_loop *loop, long first)
+{
+    return spm_min(first + loop->tile_trips, loop->trips);
+}
+
+static void fetch(struct spm_tile_loop *loop, long first, int side)
+{
+    FOR_EACH_REGION (region, loop) {
+        bool moves = region->flags & SPM_TILE_MOVING;
+        struct box box, before, kept;
+
+        if (region->flags & SPM_TILE_FETCHED && (moves || first == 0)) {
+            find_box(&box, region, first, moves ? end_of_tile(loop, first) : loop->trips);
+
+            uintptr_t view = view_of(region, &box, side);
+
+            if (region->flags & SPM_TILE_SLIDING && first > 0) {
+                find_box(&before, region, first - loop->tile_trips, first);
+                divide(region, &before, &box, &kept);
+            }
+            transfer(loop, region, view, &box, true);
+        }
+    }
+}
+
+/* The DMA cannot copy within the direct ways. Both sides are aligned alike. */
+static void copy_bytes(char *to, const char *from, long count)
+{
+    typedef uint32_t __attribute__((may_alias)) word;
+    const char *end = from + count;
+
+    while (from < end && (uintptr_t)from % sizeof(word)) {
+        *to++ = *from++;
+    }
+#pragma GCC unroll 4
+    for (size_t words = (size_t)(end - from) / sizeof(word); words > 0; words--) {
+        *(volatile word *)to = *(const word *)from;
+        to += sizeof(word);
+        from += sizeof(word);
+    }
+    while (from < end) {
+        *(volatile char *)to++ = *from++;
+    }
+}
+
+static void carry(const struct spm_tile_region *region, uintptr_t view, const struct box *kept)
+{
+    long point[SPM_TILE_DIMENSIONS] = {[BYTE] = kept->first[BYTE]};
+
+    for (point[PLANE] = kept->first[PLANE]; point[PLANE] <= kept->last[PLANE]; point[PLANE]++) {
+        for (point[ROW] = kept->first[ROW]; point[ROW] <= kept->last[ROW]; point[ROW]++) {
+            uintptr_t offset = locate(0, region->pitches, point);
+
+            copy_bytes((char *)(view + offset), (char *)((uintptr_t)region->view + offset),
+                       extent(kept, BYTE));
+        }
+    }
+}
+
+/* Points each region's view at the tile that begins at `first`. */
+static void turn_to(struct spm_tile_loop *loop, long first)
+{
+    FOR_EACH_REGION (region, loop) {
+        bool moves = region->flags & SPM_TILE_MOVING;
+        struct box box, before, kept;
+
+        if (region->flags & SPM_TILE_COPIED && (moves || first == 0)) {
+            find_box(&box, region, first, moves ? end_of_tile(loop, first) : loop->trips);
+
+            uintptr_t view = view_of(region, &box, loop->side);
+
+            if (region->flags & SPM_TILE_SLIDING && first > 0) {
+                find_box(&before, region, loop->first, first);
+                divide(region, &before, &box, &kept);
+                if (!is_empty(&kept)) {
+                    carry(region, view, &kept);
+                }
+            }
+            region->view = (char *)view;
+        }
+    }
+}
+
+static void write_back(struct spm_tile_loop *loop)
+{
+    const struct spm_tile_region *owner = loop->regions;
+
+    FOR_EACH_REGION (region, loop) {
+        bool moves = owner->flags & SPM_TILE_MOVING;
+        struct box box;
+
+        if (!(region->flags & SPM_TILE_WRITE_BACK)) {
+            owner = region;
+        } else if (moves || loop->end == loop->trips) {
+            find_box(&box, region, moves ? loop->first : 0, loop->end);
+            transfer(loop, owner, (uintptr_t)owner->view, &box, false);
+        }
+    }
+}
+
+static bool choose_tile(struct spm_tile_loop *loop, const struct spm_tile_holder *holder)
+{
+    if (loop->tile_trips == 0) {
+        loop->tile_trips = (loop->trips + LEAST_TILES - 1) / LEAST_TILES;
+    }
+    loop->tile_trips = spm_min(loop->tile_trips, loop->trips);
+    while (loop->tile_trips > 0 && !lay_out(loop, holder->buffer, holder->bytes)) {
+        loop->tile_trips = loop->tile_trips * 5 / 8;
+    }
+    return loop->tile_trips > 0;
+}
+
+int spm_tile_begin(struct spm_tile_loop *spm_loop, struct spm_tile_holder *spm_holder)
+{
+    if (!spm_has(SPM_FEATURE_COPY) || !is_safe_and_worthwhile(spm_loop) ||
+        !choose_tile(spm_loop, spm_holder)) {
+        return false;
+    }
+    if (!spm_holder->buffer) {
+        spm_holder->buffer = spm_fit_acquire(spm_holder->bytes);
+        if (!spm_holder->buffer) {
+            return false;
+        }
+        lay_out(spm_loop, spm_holder->buffer, spm_holder->bytes);
+    }
+    spm_loop->first = spm_loop->end = 0;
+    spm_loop->side = 1;
+    spm_loop->ticket = spm_read(SPM_REG_DMA_STARTED);
+    fetch(spm_loop, 0, 0);
+    return true;
+}
+
+int spm_tile_next(struct spm_tile_loop *spm_loop)
+{
+    long first = spm_loop->end;
+    spm_ticket fetched = spm_loop->ticket;
+
+    if (first > 0) {
+        write_back(spm_loop);
+    }
+    spm_dma_wait(first == spm_loop->trips ? spm_loop->ticket : fetched);
+    if (first == spm_loop->trips) {
+        return false;
+    }
+    spm_loop->side ^= 1;
+    turn_to(spm_loop, first);
+    spm_loop->first = first;
+    spm_loop->end = end_of_tile(spm_loop, first);
+    if (spm_loop->end < spm_loop->trips) {
+        fetch(spm_loop, spm_loop->end, !spm_loop->side);
+    }
+    return true;
+}
+
+void spm_tile_release(struct spm_tile_holder *spm_holder)
+{
+    if (spm_holder->buffer) {
+        spm_fit_release();
+    }
+}

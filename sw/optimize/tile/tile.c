@@ -1,0 +1,333 @@
+/* Chooses the loops to tile in each nest: the outermost whose copies fit the direct ways. */
+#include "sw/optimize/tile/tile.h"
+
+#include <string.h>
+
+#include "sw/optimize/tile/tiling.h"
+#include "sw/report/format.h"
+
+#define LEAST_HEAT 0.0005 /* of all cycles, in stalls */
+
+enum {
+    LEAST_COPIED_BYTES = 1024, /* in a run of the loop; the set-up costs as much as missing on them */
+    MOST_ACCESSES = 200
+};
+
+struct study {
+    struct optimizer *optimizer;
+    const struct subject *subject;
+    const struct unit *unit;
+    struct arena *arena;
+    struct ranges *certain, *guesses;
+    const struct source_node *function;
+    struct nest *function_nest;
+    unsigned group;
+};
+
+/* The loops of one nest that are tiled with a buffer of some size. */
+struct selection {
+    int64_t buffer_bytes;
+    struct tiling **tilings;
+    size_t count;
+    const struct source_node *refused; /* the last loop that was refused, and why */
+    const char *reason;
+};
+
+static const char *name_of(const struct tile_region *region)
+{
+    return region->accesses[0]->reference->array->base->text;
+}
+
+static const char *analyse(const struct study *study, struct tiling *tiling, int64_t buffer_bytes)
+{
+    struct nest_options options = {.ranges = study->certain};
+    struct source_error error;
+    const char *obstacle = tile_find_obstacle(study->arena, tiling->node);
+
+    if (obstacle) {
+        return obstacle;
+    }
+    tiling->nest = nest_build(study->arena, tiling->node, &options, &error);
+    if (!tiling->nest || tiling->nest->reference_count > MOST_ACCESSES) {
+        return "it is too large";
+    }
+    tiling->algebra = &tiling->nest->algebra;
+    tiling->loop = tiling->nest->loops[1];
+    if (tiling->loop->node != tiling->node || !tiling->loop->last) {
+        return "its trips are not known before it starts";
+    }
+    for (size_t i = 0; i < tiling->loop->begin; i++) {
+        if (tiling->nest->references[i]->writes) {
+            return "its first clause writes to memory";
+        }
+    }
+    tile_find_accesses(tiling);
+    tile_find_regions(tiling);
+    tile_fit(tiling, buffer_bytes);
+    return tile_find_inputs(tiling);
+}
+
+/* Why the copies are not worth making, or NULL. They may still be second best. */
+static const char *weigh(const struct study *study, struct tiling *tiling, bool *is_best)
+{
+    const struct tile_region *largest = NULL;
+    int64_t copied = 0, left = 0;
+
+    FOR_EACH_TILE_REGION (region, tiling) {
+        int64_t bytes = tile_region_bytes(tiling, region);
+
+        *(region->why_not_copied ? &left : &copied) += bytes;
+        if (region->why_not_copied && (!largest || bytes > tile_region_bytes(tiling, largest))) {
+            largest = region;
+        }
+    }
+    *is_best = !tiling->is_cramped && copied >= left;
+    if (copied >= (study->subject->forced ? 1 : LEAST_COPIED_BYTES)) {
+        return NULL;
+    }
+    if (largest && left > copied) {
+        return arena_format(study->arena, "%s cannot be copied: %s", name_of(largest),
+                            largest->why_not_copied);
+    }
+    return copied ? "it touches too little memory" : "it has no affine reference";
+}
+
+static void select_loop(const struct study *study, struct selection *selection,
+                        const struct source_node *loop);
+
+static void select_within(const struct study *study, struct selection *selection,
+                          const struct source_node *root)
+{
+    for (const struct source_node *node = root; node;) {
+        if (source_is_loop(node)) {
+            select_loop(study, selection, node);
+        }
+        node = source_is_loop(node) ? source_skip(node, root) : source_next(node, root);
+    }
+}
+
+/* Where sizes are not known, inner loops are tiled too, for when the outer one does not fit. */
+static void select_loop(const struct study *study, struct selection *selection,
+                        const struct source_node *loop)
+{
+    struct tiling *tiling = ARENA_NEW(study->arena, struct tiling, 1);
+    size_t count = selection->count;
+    bool is_best = false;
+
+    *tiling = (struct tiling){.arena = study->arena, .node = loop, .guesses = study->guesses};
+
+    const char *reason = analyse(study, tiling, selection->buffer_bytes);
+
+    reason = reason ? reason : weigh(study, tiling, &is_best);
+    if (reason && (!selection->reason || (node_is_editable(loop) && !tiling->regions))) {
+        selection->refused = loop;
+        selection->reason = reason;
+    }
+    if (reason || !is_best || tiling->has_unknown_size) {
+        select_within(study, selection, source_body(loop));
+    }
+    if (!reason && (is_best || selection->count == count)) {
+        ARENA_APPEND(study->arena, selection->tilings, selection->count, tiling);
+    }
+}
+
+/* Taking and returning the direct ways flushes them, so the buffer is held as long as is safe. */
+static const struct source_node *holder_of(const struct source_node *loop)
+{
+    const struct source_node *holder = loop;
+
+    for (const struct source_node *node = loop->parent; node; node = node->parent) {
+        if (source_is_loop(node) && tile_can_hold_buffer(node)) {
+            holder = node;
+        }
+    }
+    return holder;
+}
+
+/* False, with no edits, if it cannot be written. Outer edits must be made first. */
+static bool write_edits(const struct study *study, const struct selection *selection,
+                        struct edits *edits)
+{
+    for (size_t i = selection->count; i-- > 0;) {
+        const struct source_node *holder = holder_of(selection->tilings[i]->node);
+        const char *name = arena_format(study->arena, "spm_holder%zu", holder->index);
+        bool is_new = true;
+
+        for (size_t j = i + 1; j < selection->count; j++) {
+            is_new &= holder_of(selection->tilings[j]->node) != holder;
+        }
+        if (is_new) {
+            edit_before(edits, node_span(study->unit, holder),
+                        "{ struct spm_tile_holder %s __attribute__((cleanup(spm_tile_release))) = "
+                        "{%lld, 0}; ",
+                        name, (long long)selection->buffer_bytes);
+            edit_after(edits, node_span(study->unit, holder), " }");
+        }
+        if (!tile_write(selection->tilings[i], study->unit, name, study->subject->forced, edits)) {
+            edits_free(edits);
+            return false;
+        }
+    }
+    edit_prelude(edits, &study->unit->file, "#include \"spm_tile.h\"\n");
+    return true;
+}
+
+static const char *describe_copies(const struct study *study, const struct tiling *tiling)
+{
+    struct strings names = {0};
+    const char *text = "";
+
+    FOR_EACH_TILE_REGION (region, tiling) {
+        if (!region->why_not_copied && !strings_have(&names, name_of(region))) {
+            text = arena_format(study->arena, "%s%s%s", text, names.count ? ", " : "", name_of(region));
+            strings_add(&names, "%s", name_of(region));
+        }
+    }
+    strings_free(&names);
+    return arena_format(study->arena, "%s in the loop at line %u", text, tiling->node->range.line);
+}
+
+static const char *describe(const struct study *study, const struct selection *selection)
+{
+    const char *text = "";
+
+    for (size_t i = 0; i < selection->count; i++) {
+        text = arena_format(study->arena, "%s%s%s", text, i ? "; " : "",
+                            describe_copies(study, selection->tilings[i]));
+    }
+    return text;
+}
+
+static int64_t predict(struct study *study, const struct selection *selection)
+{
+    struct nest_options options = {.ranges = study->guesses};
+    struct source_error error;
+    int64_t total = 0;
+
+    if (!study->function_nest) {
+        study->function_nest = nest_build(study->arena, study->function, &options, &error);
+    }
+    for (size_t i = 0; total >= 0 && i < selection->count; i++) {
+        int64_t bytes = tile_predict_bytes(selection->tilings[i], study->function_nest);
+
+        total = bytes < 0 ? -1 : total + bytes;
+    }
+    return total;
+}
+
+static bool propose(struct study *study, const struct source_node *nest,
+                    const struct selection *selection)
+{
+    struct edits edits = {0};
+
+    if (!write_edits(study, selection, &edits)) {
+        return false;
+    }
+
+    int64_t bytes = predict(study, selection);
+    struct candidate *candidate = optimizer_propose(
+        study->optimizer, node_site(nest), "copy %s, through %s%s", describe(study, selection),
+        format_size(selection->buffer_bytes).text,
+        bytes < 0 ? ""
+                  : arena_format(study->arena, " (an estimated %s bytes in a call of %s)",
+                                 format_count(bytes).text, study->function->symbol->name));
+
+    candidate->edits = edits;
+    candidate->group = study->group;
+    candidate->expected_cycles = optimizer_node_heat(study->optimizer, nest).stall_cycles;
+    candidate->buffer_bytes = (uint32_t)selection->buffer_bytes;
+    strings_add(&candidate->runtime, "lib/tile.c");
+    strings_add(&candidate->runtime, "lib/dma.c");
+    return true;
+}
+
+static bool has_unknown_size(const struct selection *selection)
+{
+    for (size_t i = 0; i < selection->count; i++) {
+        if (selection->tilings[i]->has_unknown_size) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Fewer ways leave more to the rest, so a size is offered only if a smaller one does not do. */
+static void study_nest(struct study *study, const struct source_node *nest)
+{
+    const struct subject *subject = study->subject;
+    const int64_t sizes[] = {subject->most_direct_bytes,
+                             subject->most_direct_bytes / subject->way_bytes * 2 / 3 * subject->way_bytes,
+                             subject->way_bytes};
+    enum {
+        SIZES = sizeof sizes / sizeof *sizes
+    };
+    struct selection selections[SIZES] = {0};
+    bool is_proposed = false;
+
+    study->group++;
+    for (int i = 0; i < SIZES; i++) {
+        selections[i].buffer_bytes = larger(sizes[i], subject->way_bytes);
+        select_loop(study, &selections[i], nest);
+    }
+    for (int i = 0; i < SIZES; i++) {
+        const struct selection *selection = &selections[i];
+        bool is_needed = i + 1 == SIZES ||
+                         (selection->buffer_bytes > selection[1].buffer_bytes &&
+                          ((i == 0 && has_unknown_size(selection)) ||
+                           strcmp(describe(study, selection), describe(study, selection + 1)) != 0));
+
+        is_proposed |= selection->count && is_needed && propose(study, nest, selection);
+    }
+    if (!is_proposed) {
+        optimizer_decline(study->optimizer, node_site(selections->count ? nest : selections->refused),
+                          "%s", selections->count ? "a macro hides part of it" : selections->reason);
+    }
+}
+
+static void study_function(struct study *study)
+{
+    const struct subject *subject = study->subject;
+
+    for (const struct source_node *node = study->function; node;) {
+        if (!source_is_loop(node)) {
+            node = source_next(node, study->function);
+            continue;
+        }
+        if (subject->forced || (double)optimizer_node_heat(study->optimizer, node).stall_cycles >=
+                                   LEAST_HEAT * (double)subject->cycles) {
+            study_nest(study, node);
+        }
+        node = source_skip(node, study->function);
+    }
+}
+
+void tile_propose(struct optimizer *optimizer)
+{
+    struct study study = {.optimizer = optimizer, .subject = optimizer_subject(optimizer)};
+    size_t count;
+
+    if (study.subject->maps_pages || !study.subject->most_direct_bytes) {
+        optimizer_decline(optimizer, (struct site){0}, "%s",
+                          study.subject->maps_pages
+                              ? "the program maps pages itself, and the DMA takes physical addresses"
+                              : "there is no direct way to spare");
+        return;
+    }
+    for (const struct unit *units = optimizer_units(optimizer, &count); count-- > 0; units++) {
+        if (!units->parsed) {
+            continue;
+        }
+        study.unit = units;
+        study.arena = arena_create();
+        study.certain = ranges_create(study.arena, units->parsed, false);
+        study.guesses = ranges_create(study.arena, units->parsed, true);
+        for (size_t i = 0; i < units->parsed->definition_count; i++) {
+            study.function = units->parsed->definitions[i];
+            study.function_nest = NULL;
+            if (study.function->kind == NODE_FUNCTION && study.function->range.file->is_main) {
+                study_function(&study);
+            }
+        }
+        arena_destroy(study.arena);
+    }
+}
