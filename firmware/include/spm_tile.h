@@ -50,9 +50,9 @@ struct spm_tile_loop {
     struct spm_tile_region *regions;
     int region_count;
     long trips;
-    long tile_trips;            /* at most; 0 leaves the choice to spm_tile_begin */
-    unsigned long least_bytes;  /* copying fewer is not worth it */
-    long first, end;            /* the iterations of the present tile */
+    long tile_trips;           /* at most; 0 leaves the choice to spm_tile_begin */
+    unsigned long least_bytes; /* copying fewer is not worth it */
+    long first, end;           /* the iterations of the present tile */
     int side;
     unsigned long ticket;
 };
@@ -89,8 +89,7 @@ void spm_tile_region(struct spm_tile_region *spm_region, unsigned spm_flags, uns
                      const void *spm_origin, long spm_plane_stride, long spm_row_stride);
 
 /* The operations in the formulas that the pass writes. Divisors are positive constants. */
-#define spm_floor(a, b)                                                                            \
-    ((b) & ((b)-1) ? (a) / (b) - ((a) % (b) < 0) : (a) >> __builtin_ctzll(b))
+#define spm_floor(a, b) ((b) & ((b)-1) ? (a) / (b) - ((a) % (b) < 0) : (a) >> __builtin_ctzll(b))
 #define spm_modulo(a, b) ((a)-spm_floor(a, b) * (b))
 #define spm_min(a, b) ((a) < (b) ? (a) : (b))
 #define spm_max(a, b) ((a) > (b) ? (a) : (b))

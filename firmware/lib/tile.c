@@ -57,8 +57,8 @@ static bool is_empty(const struct box *box)
 
 static uintptr_t locate(uintptr_t origin, const long *strides, const long *point)
 {
-    return origin + (uintptr_t)point[PLANE] * strides[PLANE] + (uintptr_t)point[ROW] * strides[ROW] +
-           point[BYTE];
+    return origin + (uintptr_t)point[PLANE] * strides[PLANE] +
+           (uintptr_t)point[ROW] * strides[ROW] + point[BYTE];
 }
 
 static bool is_modest(int64_t value)

@@ -7,10 +7,12 @@
 #include "sw/optimize/memo/memo.h"
 #include "sw/optimize/optimizer.h"
 #include "sw/optimize/policy.h"
+#include "sw/optimize/tile/tile.h"
 
 /* A rival runs only when --only names it. */
 static const struct pass passes[] = {
     {"memo", memo_propose, .is_rival = false},
+    {"tile", tile_propose, .is_rival = false},
     {"gather", gather_propose, .is_rival = false},
     {"ahead", ahead_propose, .is_rival = false},
     {"markov", markov_propose, .is_rival = false},

@@ -23,7 +23,8 @@ static const struct formula *guess_parameter(const struct atom *atom, const stru
 
     struct atom *guess = atom_create(tiling->algebra, ATOM_PARAMETER, 0);
 
-    guess->range = atom->node ? range_on_entry(tiling->guesses, atom->node, tiling->node) : atom->range;
+    guess->range =
+        atom->node ? range_on_entry(tiling->guesses, atom->node, tiling->node) : atom->range;
     if (guess->range.high - guess->range.low > LARGEST_SIZE) {
         guess->range = (struct interval){0, MIDDLING_SIZE};
         tiling->has_unknown_size = true;
@@ -46,7 +47,8 @@ const struct formula *tile_reach(const struct tiling *tiling, struct tile_edge e
 
 static int64_t step_in(const struct tiling *tiling, const struct formula *formula)
 {
-    const struct formula *step = formula_coefficient(tiling->algebra, formula, tiling->loop->counter);
+    const struct formula *step =
+        formula_coefficient(tiling->algebra, formula, tiling->loop->counter);
 
     return formula_is_number(step) && llabs(step->constant) < LONGEST_STEP ? step->constant : 0;
 }
@@ -83,8 +85,8 @@ static const struct formula *variable_stride(const struct tiling *tiling,
         divisor = (int64_t)common_divisor(
             divisor, i < stride->term_count ? stride->terms[i].coefficient : stride->constant);
     }
-    stride = formula_scale(tiling->algebra,
-                           stride->terms[stride->term_count - 1].coefficient < 0 ? -1 : 1, stride, 0);
+    stride = formula_scale(
+        tiling->algebra, stride->terms[stride->term_count - 1].coefficient < 0 ? -1 : 1, stride, 0);
     return formula_scale(tiling->algebra, element_bytes,
                          formula_floor(tiling->algebra, stride, divisor), 0);
 }
@@ -96,7 +98,8 @@ static const struct formula *gapped_stride(struct tiling *tiling, const struct f
     struct algebra *algebra = tiling->algebra;
     const struct formula *stride = formula_number(algebra, llabs(term.coefficient)), *row, *rest;
 
-    if (term.factors[1] || term.factors[0]->depth == 0 || stride->constant < SHORTEST_STRIDE_BYTES) {
+    if (term.factors[1] || term.factors[0]->depth == 0 ||
+        stride->constant < SHORTEST_STRIDE_BYTES) {
         return NULL;
     }
     formula_split(algebra, bytes, stride, &row, &rest);
@@ -117,9 +120,11 @@ static const struct formula *hidden_stride(struct tiling *tiling, const struct f
         const struct formula *stride =
             variable_stride(tiling, bytes, bytes->terms[i], element->constant);
 
-        stride = stride ? stride : gapped_stride(tiling, bytes, bytes->terms[i], array->element_bytes);
-        if (stride && (!longest || stride->weight > longest->weight ||
-                       (stride->weight == longest->weight && stride->constant > longest->constant))) {
+        stride =
+            stride ? stride : gapped_stride(tiling, bytes, bytes->terms[i], array->element_bytes);
+        if (stride &&
+            (!longest || stride->weight > longest->weight ||
+             (stride->weight == longest->weight && stride->constant > longest->constant))) {
             longest = stride;
         }
     }
@@ -144,14 +149,15 @@ static void push(struct algebra *algebra, struct tile_access *access, const stru
     access->position[1] = position;
 }
 
-static const struct formula *bytes_of(struct algebra *algebra, const struct nest_reference *reference)
+static const struct formula *bytes_of(struct algebra *algebra,
+                                      const struct nest_reference *reference)
 {
     const struct nest_array *array = reference->array;
     unsigned last = array->rank - 1;
 
-    return formula_scale(algebra, 1,
-                         formula_multiply(algebra, reference->subscripts[last], array->strides[last]),
-                         array->offset_bytes);
+    return formula_scale(
+        algebra, 1, formula_multiply(algebra, reference->subscripts[last], array->strides[last]),
+        array->offset_bytes);
 }
 
 static bool is_unbounded(const struct atom *atom, const void *context)
@@ -202,8 +208,9 @@ static bool find_box(struct tiling *tiling, struct tile_access *access)
 
         *first = edge_of(tiling, position, false);
         *last = edge_of(tiling, position, true);
-        last->start = formula_scale(tiling->algebra, 1, last->start,
-                                    i == TILE_BYTE ? access->reference->array->element_bytes - 1 : 0);
+        last->start =
+            formula_scale(tiling->algebra, 1, last->start,
+                          i == TILE_BYTE ? access->reference->array->element_bytes - 1 : 0);
         access->steps[i] = step_in(tiling, position);
         if (!first->start || !last->start || formula_find(position, is_unbounded, NULL) ||
             (i < TILE_BYTE && access->strides[i]->depth > 0)) {

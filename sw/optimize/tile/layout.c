@@ -36,7 +36,8 @@ int64_t tile_region_bytes(struct tiling *tiling, const struct tile_region *regio
     return box_bytes(tiling, &region->box, 0);
 }
 
-static int64_t buffer_bytes_of(struct tiling *tiling, const struct tile_region *region, int64_t count)
+static int64_t buffer_bytes_of(struct tiling *tiling, const struct tile_region *region,
+                               int64_t count)
 {
     return region->why_not_copied ? 0
            : region->moves        ? 2 * box_bytes(tiling, &region->box, count)

@@ -33,10 +33,11 @@ static isl_map *tiles_of(isl_set *iterations, int64_t trips)
     isl_multi_aff *tile = isl_multi_aff_identity_on_domain_space(isl_set_get_space(iterations));
     isl_aff *number = isl_multi_aff_get_at(tile, last);
 
-    number = trips ? isl_aff_floor(isl_aff_scale_down_val(number, isl_val_int_from_si(context, trips)))
-                   : isl_aff_scale_val(number, isl_val_zero(context));
-    return isl_map_intersect_domain(isl_map_from_multi_aff(isl_multi_aff_set_at(tile, last, number)),
-                                    iterations);
+    number =
+        trips ? isl_aff_floor(isl_aff_scale_down_val(number, isl_val_int_from_si(context, trips)))
+              : isl_aff_scale_val(number, isl_val_zero(context));
+    return isl_map_intersect_domain(
+        isl_map_from_multi_aff(isl_multi_aff_set_at(tile, last, number)), iterations);
 }
 
 /* The smallest box around each image. */
@@ -51,7 +52,8 @@ static isl_map *boxes_around(isl_map *map)
         one = sets_merge(isl_map_project_out(one, isl_dim_out, 0, i));
 
         isl_space *line = isl_space_range(isl_map_get_space(one));
-        isl_map *above = isl_map_apply_range(isl_map_copy(one), isl_map_lex_le(isl_space_copy(line)));
+        isl_map *above =
+            isl_map_apply_range(isl_map_copy(one), isl_map_lex_le(isl_space_copy(line)));
 
         one = sets_merge(isl_map_intersect(above, isl_map_apply_range(one, isl_map_lex_ge(line))));
         boxes = i ? isl_map_flat_range_product(boxes, one) : one;
@@ -87,12 +89,13 @@ static bool find_accesses(const struct tile_region *region, struct nest *functio
         }
         for (const struct nest_loop *at = reference->loop; at; at = at->parent) {
             if (!is_known(at->last) ||
-                (at->depth <= loop->depth && (at->guard.is_uncertain || !is_known(at->guard.condition) ||
-                                              at->may_end_early))) {
+                (at->depth <= loop->depth &&
+                 (at->guard.is_uncertain || !is_known(at->guard.condition) || at->may_end_early))) {
                 return false;
             }
         }
-        if (!reference->array || (accesses->array && accesses->array->rank != reference->array->rank)) {
+        if (!reference->array ||
+            (accesses->array && accesses->array->rank != reference->array->rank)) {
             return false;
         }
         access_list_add(function->algebra.arena, accesses, function, i);
@@ -117,9 +120,11 @@ static int64_t predict_region(isl_ctx *context, const struct tiling *tiling,
     }
     footprint_walk(context, loop, &accesses, capture_footprint, &capture);
 
-    isl_map *tiles = tiles_of(sets_iterations(context, loop), region->moves ? tiling->tile_trips : 0);
+    isl_map *tiles =
+        tiles_of(sets_iterations(context, loop), region->moves ? tiling->tile_trips : 0);
     isl_set *domain = isl_map_range(isl_map_copy(tiles));
-    isl_map *boxes = boxes_around(isl_map_apply_domain(sets_pin(capture.touched), isl_map_copy(tiles)));
+    isl_map *boxes =
+        boxes_around(isl_map_apply_domain(sets_pin(capture.touched), isl_map_copy(tiles)));
 
     if (region->is_read) {
         fetched = count_arrivals(isl_map_copy(boxes), region->slides ? isl_map_copy(boxes) : NULL,

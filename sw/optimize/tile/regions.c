@@ -31,9 +31,9 @@ static bool lie_apart(const struct tiling *tiling, const struct tile_region *a,
     bool apart = false;
 
     for (int turn = 0; turn < 2 && have_one_shape(model, b->accesses[0]); turn++) {
-        const struct formula *gap =
-            formula_add(tiling->algebra, tile_reach(tiling, (turn ? a : b)->box.first[outer], false),
-                        -1, tile_reach(tiling, (turn ? b : a)->box.last[outer], true));
+        const struct formula *gap = formula_add(
+            tiling->algebra, tile_reach(tiling, (turn ? a : b)->box.first[outer], false), -1,
+            tile_reach(tiling, (turn ? b : a)->box.last[outer], true));
 
         apart |= formula_range(tiling->algebra, gap).low > 0;
     }
@@ -55,7 +55,8 @@ static bool belong_together(const struct tiling *tiling, const struct tile_regio
     const struct tile_access *left = a->accesses[0], *right = b->accesses[0];
     bool is_close = true;
 
-    if (!have_one_shape(left, right) || memcmp(left->steps, right->steps, sizeof left->steps) != 0) {
+    if (!have_one_shape(left, right) ||
+        memcmp(left->steps, right->steps, sizeof left->steps) != 0) {
         return false;
     }
     for (int i = 0; i < TILE_DIMENSIONS; i++) {
@@ -232,9 +233,8 @@ static const char *check_motion(struct tiling *tiling, struct tile_region *regio
         formula_add(tiling->algebra, box->last[dimension].start, -1, box->first[dimension].start);
     bool has_rows = !formula_is(region->accesses[0]->strides[1], 0);
 
-    if (moving > 1 ||
-        (formula_is_number(width) && changing == 1 &&
-         llabs(box->first[dimension].step) > SPARSEST * (width->constant + 1))) {
+    if (moving > 1 || (formula_is_number(width) && changing == 1 &&
+                       llabs(box->first[dimension].step) > SPARSEST * (width->constant + 1))) {
         return "a box around it would be mostly unused";
     }
     /* A few bytes of many rows are cheaper to fetch again than to carry over. */
@@ -274,7 +274,8 @@ void tile_find_regions(struct tiling *tiling)
         struct tile_region region = {.box = access->box,
                                      .is_read = access->reference->reads,
                                      .is_written = access->reference->writes,
-                                     .moves = access->steps[0] || access->steps[1] || access->steps[2]};
+                                     .moves =
+                                         access->steps[0] || access->steps[1] || access->steps[2]};
 
         if (access->is_bounded) {
             ARENA_APPEND(tiling->arena, region.accesses, region.access_count, access);

@@ -9,7 +9,8 @@
 #define LEAST_HEAT 0.0005 /* of all cycles, in stalls */
 
 enum {
-    LEAST_COPIED_BYTES = 1024, /* in a run of the loop; the set-up costs as much as missing on them */
+    LEAST_COPIED_BYTES =
+        1024, /* in a run of the loop; the set-up costs as much as missing on them */
     MOST_ACCESSES = 200
 };
 
@@ -179,7 +180,8 @@ static const char *describe_copies(const struct study *study, const struct tilin
 
     FOR_EACH_TILE_REGION (region, tiling) {
         if (!region->why_not_copied && !strings_have(&names, name_of(region))) {
-            text = arena_format(study->arena, "%s%s%s", text, names.count ? ", " : "", name_of(region));
+            text = arena_format(study->arena, "%s%s%s", text, names.count ? ", " : "",
+                                name_of(region));
             strings_add(&names, "%s", name_of(region));
         }
     }
@@ -256,7 +258,8 @@ static void study_nest(struct study *study, const struct source_node *nest)
 {
     const struct subject *subject = study->subject;
     const int64_t sizes[] = {subject->most_direct_bytes,
-                             subject->most_direct_bytes / subject->way_bytes * 2 / 3 * subject->way_bytes,
+                             subject->most_direct_bytes / subject->way_bytes * 2 / 3 *
+                                 subject->way_bytes,
                              subject->way_bytes};
     enum {
         SIZES = sizeof sizes / sizeof *sizes
@@ -271,16 +274,18 @@ static void study_nest(struct study *study, const struct source_node *nest)
     }
     for (int i = 0; i < SIZES; i++) {
         const struct selection *selection = &selections[i];
-        bool is_needed = i + 1 == SIZES ||
-                         (selection->buffer_bytes > selection[1].buffer_bytes &&
-                          ((i == 0 && has_unknown_size(selection)) ||
-                           strcmp(describe(study, selection), describe(study, selection + 1)) != 0));
+        bool is_needed =
+            i + 1 == SIZES ||
+            (selection->buffer_bytes > selection[1].buffer_bytes &&
+             ((i == 0 && has_unknown_size(selection)) ||
+              strcmp(describe(study, selection), describe(study, selection + 1)) != 0));
 
         is_proposed |= selection->count && is_needed && propose(study, nest, selection);
     }
     if (!is_proposed) {
-        optimizer_decline(study->optimizer, node_site(selections->count ? nest : selections->refused),
-                          "%s", selections->count ? "a macro hides part of it" : selections->reason);
+        optimizer_decline(study->optimizer,
+                          node_site(selections->count ? nest : selections->refused), "%s",
+                          selections->count ? "a macro hides part of it" : selections->reason);
     }
 }
 
@@ -307,10 +312,11 @@ void tile_propose(struct optimizer *optimizer)
     size_t count;
 
     if (study.subject->maps_pages || !study.subject->most_direct_bytes) {
-        optimizer_decline(optimizer, (struct site){0}, "%s",
-                          study.subject->maps_pages
-                              ? "the program maps pages itself, and the DMA takes physical addresses"
-                              : "there is no direct way to spare");
+        optimizer_decline(
+            optimizer, (struct site){0}, "%s",
+            study.subject->maps_pages
+                ? "the program maps pages itself, and the DMA takes physical addresses"
+                : "there is no direct way to spare");
         return;
     }
     for (const struct unit *units = optimizer_units(optimizer, &count); count-- > 0; units++) {

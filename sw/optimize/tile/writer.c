@@ -33,7 +33,8 @@ static const char *name_atom(const struct atom *atom, void *context)
 
     for (size_t i = 0; i < tiling->parameter_count; i++) {
         if (tiling->parameters[i] == atom) {
-            return arena_format(writer->arena, "%sspm_size%zu", writer->is_in_loop ? "(long)" : "", i);
+            return arena_format(writer->arena, "%sspm_size%zu", writer->is_in_loop ? "(long)" : "",
+                                i);
         }
     }
     for (size_t i = 1; i < tiling->nest->loop_count; i++) {
@@ -90,8 +91,8 @@ static void redirect(struct writer *writer, const struct tile_access *access, si
 
     ARENA_APPEND(writer->arena, writer->replacements, writer->replacement_count,
                  (struct replacement){node, arena_format(writer->arena,
-                                                         "(*(%s(__typeof__(%s) *)(void *)(%s)))", effect,
-                                                         node->type->spelling, address)});
+                                                         "(*(%s(__typeof__(%s) *)(void *)(%s)))",
+                                                         effect, node->type->spelling, address)});
 }
 
 /* An inner loop runs at most once in an iteration of this one, so its counter can start here. */
@@ -104,8 +105,9 @@ static const char *counted_body(struct writer *writer, const struct nest_loop *l
         const struct nest_loop *inner = nest->loops[i];
 
         if (inner->parent == loop) {
-            ARENA_APPEND(writer->arena, writer->replacements, writer->replacement_count,
-                         (struct replacement){source_body(inner->node), counted_body(writer, inner)});
+            ARENA_APPEND(
+                writer->arena, writer->replacements, writer->replacement_count,
+                (struct replacement){source_body(inner->node), counted_body(writer, inner)});
             counters = arena_format(writer->arena, "%slong spm_count%zu = -1; ", counters, i);
             writer->failed |= !source_contains(source_body(loop->node), inner->node);
         }
@@ -122,7 +124,8 @@ static void write_box(struct writer *writer, const struct tile_box *box)
         if (i == TILE_BYTE || first.step || last.step || !formula_is(first.start, 0) ||
             !formula_is(last.start, 0)) {
             text_add(&writer->text,
-                     "      spm_tile_span(&spm_regions[%zu], %d, %s, %" PRId64 ", %s, %" PRId64 ");\n",
+                     "      spm_tile_span(&spm_regions[%zu], %d, %s, %" PRId64 ", %s, %" PRId64
+                     ");\n",
                      writer->region_count, i, text_of(writer, first.start), first.step,
                      text_of(writer, last.start), last.step);
         }
@@ -235,7 +238,8 @@ static const char *write_regions(struct writer *writer)
         if (region->why_not_copied) {
             continue;
         }
-        views = arena_format(writer->arena, "%s          char *const spm_view%zu = spm_regions[%zu].view;\n",
+        views = arena_format(writer->arena,
+                             "%s          char *const spm_view%zu = spm_regions[%zu].view;\n",
                              views, number, number);
         for (size_t i = 0; i < region->access_count; i++) {
             has_pitch[0] |= !formula_is(region->accesses[i]->position[0], 0);
@@ -318,7 +322,8 @@ bool tile_write(const struct tiling *tiling, const struct unit *unit, const char
              writer.region_count, last, tiling->has_unknown_size ? 0 : tiling->tile_trips,
              tiling->has_unknown_size && !is_forced ? LEAST_COPIED_BYTES : 0, holder);
     write_tiles(&writer, views, span);
-    text_add(text, "        spm_tiled%zu = 1;\n      }\n    }\n  }\n  }\n  if (!spm_tiled%zu) {\n", id, id);
+    text_add(text, "        spm_tiled%zu = 1;\n      }\n    }\n  }\n  }\n  if (!spm_tiled%zu) {\n",
+             id, id);
     if (!writer.failed) {
         edit_before(edits, span, "%s", text->bytes);
         edit_after(edits, span, " } }");

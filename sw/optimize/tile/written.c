@@ -15,8 +15,8 @@ static bool always_writes(const struct tile_access *access)
     bool always = reference->writes && is_certain(reference->guard);
 
     for (const struct nest_loop *loop = reference->loop; loop->depth > 1; loop = loop->parent) {
-        always &= is_certain(loop->guard) && !loop->may_end_early && loop->last &&
-                  loop->last->depth == 0;
+        always &=
+            is_certain(loop->guard) && !loop->may_end_early && loop->last && loop->last->depth == 0;
     }
     return always;
 }
@@ -117,7 +117,8 @@ static void add_box(struct tiling *tiling, struct tile_region *region,
     for (const struct nest_loop *loop = access->reference->loop; loop->depth > 1;
          loop = loop->parent) {
         if (formula_range(tiling->algebra, loop->last).low < 0) {
-            ARENA_APPEND(tiling->arena, tiling->requirements, tiling->requirement_count, loop->last);
+            ARENA_APPEND(tiling->arena, tiling->requirements, tiling->requirement_count,
+                         loop->last);
         }
     }
 }
