@@ -5,6 +5,9 @@
 #include "sw/cli/message.h"
 #include "sw/profile/sort.h"
 
+/* For share_at(): the best one for that very trace. */
+#define BEST_THRESHOLD (-1)
+
 struct ranked {
     float cost;
     const struct tally *tally;
@@ -68,14 +71,12 @@ static double share_at(const struct trace *test, const struct tally *predicted, 
                        double threshold, double segment_bytes)
 {
     float *costs = tally_costs(predicted, test->count, metric);
-    double share = threshold < 0 ? best_share(test, costs, segment_bytes)
+    double share = threshold == BEST_THRESHOLD ? best_share(test, costs, segment_bytes)
                                  : trace_replay(test, costs, threshold, segment_bytes);
 
     free(costs);
     return share;
 }
-
-#define BEST_THRESHOLD (-1)
 
 static void compare_predictors(struct forecast *forecast, const struct trace *training,
                                const struct trace *test, bool all_curves)
@@ -98,11 +99,6 @@ static void compare_predictors(struct forecast *forecast, const struct trace *tr
         if (all_curves) {
             draw_unreused(&curves[0], predictor->name, test, trained, METRIC_DENSITY);
             draw_unreused(&curves[1], predictor->name, test, trained, METRIC_REFERENCES);
-        }
-        if (predictor == forecast->choice.predictor) {
-            draw_unreused(&forecast->unreused[UNREUSED_CHOSEN], "chosen", test, trained,
-                          METRIC_DENSITY);
-            draw_unreused(&forecast->unreused[UNREUSED_SELF], "self", test, self, METRIC_DENSITY);
         }
         free(trained);
         free(self);
@@ -144,6 +140,15 @@ static void draw_reused(struct forecast *forecast, const struct trace *training,
     free(validated);
 }
 
+static void draw_chosen(struct curve *curve, const char *name, const struct choice *choice,
+                        const struct trace *training, const struct trace *test)
+{
+    struct tally *predicted = predicted_by(choice->predictor, training, test);
+
+    draw_unreused(curve, name, test, predicted, METRIC_DENSITY);
+    free(predicted);
+}
+
 void forecast_make(struct forecast *forecast, const struct trace *training,
                    const struct trace *test, struct code *code, const struct goal *goal,
                    bool all_curves)
@@ -167,6 +172,8 @@ void forecast_make(struct forecast *forecast, const struct trace *training,
     forecast->optimal_share = fmax(forecast->optimal_share, forecast->share);
     compare_predictors(forecast, training, test, all_curves);
     draw_reused(forecast, training, test, exact);
+    draw_chosen(&forecast->unreused[UNREUSED_CHOSEN], "chosen", &forecast->choice, training, test);
+    draw_chosen(&forecast->unreused[UNREUSED_SELF], "self", &forecast->choice, test, test);
     draw_unreused(&forecast->unreused[UNREUSED_OPTIMAL], "optimal", test, exact, METRIC_DENSITY);
 
     struct verdicts *verdicts = choice_verdicts(&forecast->choice, training, code, goal);

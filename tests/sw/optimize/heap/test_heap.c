@@ -138,7 +138,7 @@ TEST globals_and_the_stack_move_to_the_direct_ways(void)
         "    for (int i = 0; i < 20000; i++) { stream[draw(200000)]++;\n"
         "        sum += counts[draw(2000)] += weights[draw(512)] + early[draw(64)]; }\n"
         "    for (int i = 0; i < 200; i++) sum += dive(atoi(argv[1]));\n"
-        "    printf(\"%u\\n\", sum); }\n");
+        "    printf(\"%u\\n\", argc > 2 ? (unsigned)__builtin_frame_address(0) >> 16 : sum); }\n");
 
     ASSERT_CONTAINS(optimize(source, "--force --train 10"), "of the stack in direct ways");
 
@@ -150,7 +150,7 @@ TEST globals_and_the_stack_move_to_the_direct_ways(void)
     ASSERT_EQ(0x40, (unsigned)number_at(fitted.report, "globals/weights/address") >> 24);
     ASSERT_EQ(0x80, (unsigned)number_at(fitted.report, "globals/early/address") >> 24);
     ASSERT_EQ(0x80, (unsigned)number_at(fitted.report, "globals/stream/address") >> 24);
-    ASSERT_EQ(0, number_at(measure("fitted.elf", "", "10").report, "functions/dive/misses"));
+    ASSERT_STR_EQ(formatted("%d\n", 0x4000), measure("fitted.elf", "", "10 where").output);
     ASSERT_CONTAINS(measure("fitted.elf", "", "200000").output, "stack overflow");
     PASS();
 }
