@@ -6,7 +6,7 @@
 /* Shares of the heap's references. */
 #define THRESHOLD_MARGIN 0.005
 #define METRIC_MARGIN 0.01
-#define CHAIN_MARGIN 0.005
+#define CHAIN_MARGIN 0.012
 #define NUMBER_MARGIN 0.03 /* sizes and stack depths change with the input */
 
 enum {

@@ -71,8 +71,9 @@ static double share_at(const struct trace *test, const struct tally *predicted, 
                        double threshold, double segment_bytes)
 {
     float *costs = tally_costs(predicted, test->count, metric);
-    double share = threshold == BEST_THRESHOLD ? best_share(test, costs, segment_bytes)
-                                 : trace_replay(test, costs, threshold, segment_bytes);
+    double share = threshold == BEST_THRESHOLD
+                       ? best_share(test, costs, segment_bytes)
+                       : trace_replay(test, costs, threshold, segment_bytes);
 
     free(costs);
     return share;
