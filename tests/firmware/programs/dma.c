@@ -59,6 +59,11 @@ static void tiles(unsigned char *window)
     while (!spm_dma_done(last)) {
     }
     CHECK(!memcmp(window, source, 4000));
+
+    /* Within the window, after a copy that is still under way. */
+    spm_dma_copy(window, source + 8, 1000);
+    CHECK(spm_dma_wait(spm_dma_copy(window + 2000, window, 1000)) == 0);
+    CHECK(!memcmp(window + 2000, source + 8, 1000));
 }
 
 static void refusal(void)
