@@ -163,8 +163,11 @@ static void measure(void *context, size_t index)
 
 static void adopt(struct optimizer *optimizer, struct move *move)
 {
+    uint64_t cycles_without = optimizer->cycles; /* the changes that it puts out */
+
     FOR_EACH_CANDIDATE (member, &optimizer->plan) {
         if (!plan_has(&move->plan, member)) {
+            cycles_without += remark_of(member)->saved_cycles;
             candidate_settle(member, false, "another change makes better use of its place");
         }
     }
@@ -174,7 +177,7 @@ static void adopt(struct optimizer *optimizer, struct move *move)
 
             candidate_settle(member, true, NULL);
             remark_of(member)->saved_cycles =
-                is_alone && move->cycles < optimizer->cycles ? optimizer->cycles - move->cycles : 0;
+                is_alone && move->cycles < cycles_without ? cycles_without - move->cycles : 0;
         }
     }
     *APPEND(optimizer->steps, optimizer->step_count) = (struct step){

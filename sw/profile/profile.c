@@ -57,14 +57,11 @@ static inline struct costs *owner_costs(struct profile *profile, uint32_t addres
 static void on_access(void *context, const spmkit_access *access)
 {
     struct profile *profile = context;
-    struct costs *all[] = {&page_of(profile, access->pc)->costs[slot_of(access->pc)],
-                           owner_costs(profile, access->address), &profile->calls.task.spent.costs};
+    struct costs one = {{!access->write, access->write}, access->missed, access->stall_cycles};
 
-    for (size_t index = 0; index < sizeof all / sizeof *all; index++) {
-        all[index]->accesses[access->write]++;
-        all[index]->misses += access->missed;
-        all[index]->stall_cycles += access->stall_cycles;
-    }
+    costs_add(&page_of(profile, access->pc)->costs[slot_of(access->pc)], &one);
+    costs_add(owner_costs(profile, access->address), &one);
+    costs_add(&profile->calls.task.spent.costs, &one);
 }
 
 __attribute__((noinline)) static void

@@ -72,7 +72,7 @@ int main(int argc, char **argv)
     unsigned count = argc > 2 ? atoi(argv[1]) : 1, state = 1, sum = 0;
     unsigned **hot = calloc(count, sizeof *hot);
 
-    for (unsigned index = 0; index < 4 * count; index++) {
+    for (unsigned index = 0; index < 4 * count; index++) { /* NOLINT(*.Malloc) */
         unsigned *object = create(index % 4 == 0);
         object[0] = object[1] = index;
         hot[index / 4] = index % 4 == 0 ? object : hot[index / 4];
