@@ -20,7 +20,9 @@ typedef int __attribute__((__may_alias__)) spm_s32;
 __extension__ typedef unsigned long long __attribute__((__may_alias__)) spm_u64;
 __extension__ typedef long long __attribute__((__may_alias__)) spm_s64;
 
+#ifndef SPM_H
 extern volatile __UINT32_TYPE__ __spm_registers[];
+#endif
 
 /* The most that a hint reads from one checked address. */
 #define SPM_HINT_OBJECT_BYTES 128

@@ -28,7 +28,7 @@ static Elf_Scn *find_section(Elf *elf, const char *wanted, GElf_Shdr *header)
 /* The array's place in the file, or -1. */
 static off_t find_image(Elf *elf, uint32_t bytes)
 {
-    GElf_Shdr table, home;
+    GElf_Shdr table = {0}, home;
     GElf_Sym symbol;
     Elf_Data *symbols = elf_getdata(find_section(elf, ".symtab", &table), NULL);
 

@@ -15,8 +15,8 @@ struct plan {
 };
 
 #define FOR_EACH_CANDIDATE(name, plan)                                                             \
-    for (const struct candidate *const *name##_at = (plan)->candidates, *name;                     \
-         name##_at && name##_at < (plan)->candidates + (plan)->count && (name = *name##_at);       \
+    for (const struct candidate *const *name##_at = (plan)->candidates, *(name);                   \
+         name##_at && name##_at < (plan)->candidates + (plan)->count && ((name) = *name##_at);     \
          name##_at++)
 
 struct plan plan_copy(const struct plan *plan);

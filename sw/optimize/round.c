@@ -116,7 +116,7 @@ static void run_move(const struct optimizer *optimizer, struct move *move)
     }
 }
 
-static double least_gain(const struct plan *added)
+static double least_gain(const struct plan *best, const struct plan *added)
 {
     double least = 1;
 
@@ -124,6 +124,9 @@ static double least_gain(const struct plan *added)
         double floor = candidate->direct_bytes ? LEAST_DIRECT_GAIN : LEAST_GAIN;
         double own = candidate->least_gain > floor ? candidate->least_gain : floor;
 
+        FOR_EACH_CANDIDATE (member, best) {
+            own += candidates_are_alternatives(member, candidate) ? 2 * candidate->least_gain : 0;
+        }
         least = own < least ? own : least;
     }
     return least;
@@ -154,7 +157,8 @@ static void measure(void *context, size_t index)
     text_free(&messages);
 
     double gain = gain_of(optimizer, move);
-    if (!move->failure && !optimizer->subject.forced && gain < least_gain(&move->added)) {
+    if (!move->failure && !optimizer->subject.forced &&
+        gain < least_gain(&optimizer->plan, &move->added)) {
         move->failure = gain < LEAST_GAIN
                             ? string_format("it saves no cycles")
                             : string_format("it saves only %s", format_percent(gain).text);
@@ -221,12 +225,20 @@ static void free_round(struct round *round)
     free(round->moves);
 }
 
+/* Among alternatives that may well lose on other inputs, a likelier one wins a close race. */
+static double score(const struct round *round, const struct move *move)
+{
+    return (double)move->cycles *
+           (1 + move->added.candidates[0]->least_gain * (double)(move - round->moves));
+}
+
 static bool is_beaten(const struct round *round, const struct move *move)
 {
     for (const struct move *other = round->moves; other < round->moves + round->count; other++) {
         if (!other->failure &&
             candidates_are_alternatives(move->added.candidates[0], other->added.candidates[0]) &&
-            (other->cycles < move->cycles || (other->cycles == move->cycles && other < move))) {
+            (score(round, other) < score(round, move) ||
+             (score(round, other) == score(round, move) && other < move))) {
             return true;
         }
     }
@@ -240,7 +252,7 @@ void round_play(struct round *round)
     run_round(round);
     for (struct move *move = round->moves; move < round->moves + round->count; move++) {
         bool is_alone = move->added.count == 1;
-        char *beaten = string_format("it saves %s, and an alternative more",
+        char *beaten = string_format("it saves %s, and an alternative is preferred",
                                      format_percent(gain_of(round->optimizer, move)).text);
         const char *failure = move->failure                        ? move->failure
                               : is_alone && is_beaten(round, move) ? beaten

@@ -37,7 +37,7 @@ const struct source_node *source_skip(const struct source_node *node,
 
 /* Declares `node`, and visits `root` and all below it. */
 #define SOURCE_FOR_EACH(node, root)                                                                \
-    for (const struct source_node *node = (root); node; node = source_next(node, (root)))
+    for (const struct source_node *(node) = (root); node; (node) = source_next(node, (root)))
 
 /* Whether `node` is `root` or lies below it. */
 bool source_contains(const struct source_node *root, const struct source_node *node);

@@ -2,6 +2,7 @@
  * loop that knows the range of the indices, such as the loop over a compressed matrix's rows. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "sw/optimize/irregular/indexed.h"
 #include "sw/optimize/irregular/passes.h"
@@ -29,8 +30,10 @@ static void propose(struct study *study, struct indexed_set set, unsigned group)
             &code, "%sheld |= spm_hint_gather(%s, %s, %d, %s, %" PRIu32 ", %" PRIu32 ");",
             code.prefix, first, end, indexed->index_bytes,
             snippet_value(&code, indexed->entry_base), indexed->stride_bytes, indexed->bytes);
-        text_add(&names, "%s%s", index ? ", " : "",
-                 study_spelling(study, indexed->references[0]->node));
+        const char *name = study_spelling(study, indexed->references[0]->node);
+        if (!strstr(text_string(&names), name)) {
+            text_add(&names, "%s%s", index ? ", " : "", name);
+        }
         stalls += indexed_stalls(study, indexed);
     }
 

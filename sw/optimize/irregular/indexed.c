@@ -61,7 +61,7 @@ static int32_t offset_of(const struct formula *formula)
     int32_t offset;
 
     formula_base(formula, &offset);
-    return formula_is_constant(formula) ? (int32_t)formula->constant : offset;
+    return formula && formula_is_constant(formula) ? (int32_t)formula->constant : offset;
 }
 
 static bool are_near(const struct formula *left, const struct formula *right, int64_t bytes)

@@ -102,8 +102,8 @@ void snippet_require(struct snippet *code, struct conditions conditions)
     while (!starts(code->open, conditions)) {
         close_branch(code);
     }
-    while (depth_of(code->open) < conditions.count) {
-        open_branch(code, conditions.items[depth_of(code->open)]);
+    for (size_t index = depth_of(code->open); index < conditions.count; index++) {
+        open_branch(code, conditions.items[index]);
     }
 }
 

@@ -38,7 +38,8 @@ static void derive_step(struct traits *traits, const struct formula *formula, st
 
     if (formula->op == OP_ADD || formula->op == OP_SUBTRACT) {
         step += formula->op == OP_ADD ? (uint32_t)right.step : -(uint32_t)right.step;
-    } else if (formula->op == OP_MULTIPLY && formula_is_constant(formula->operands[1])) {
+    } else if (formula->op == OP_MULTIPLY && formula->operands[1] &&
+               formula_is_constant(formula->operands[1])) {
         step *= (uint32_t)formula->operands[1]->constant;
     } else if (formula->kind != FORMULA_CONVERT) {
         traits->is_linear = !traits->varies;

@@ -17,7 +17,8 @@ bool study_is_hot(const struct study *study, const struct reference *reference)
     const struct subject *subject = optimizer_subject(optimizer);
     struct heat heat = optimizer_node_heat(optimizer, reference->node);
 
-    return subject->forced ||
+    /* The compiler loads the fields of a copied struct where they are used, on other lines. */
+    return subject->forced || reference->node->type->kind == TYPE_STRUCT ||
            (heat.stall_cycles * MOST_ACCESSES_FOR_A_STALL >= heat.accesses &&
             (double)heat.stall_cycles >= LEAST_LINE_SHARE * (double)subject->cycles);
 }

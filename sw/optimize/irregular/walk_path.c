@@ -134,7 +134,8 @@ void walk_join(struct walk *walk, struct path first)
     size_t count = 0;
 
     while (sides[0] != sides[1]) {
-        const struct store **side = &sides[store_count(sides[1]) > store_count(sides[0])];
+        const struct store **side =
+            sides[0] && store_count(sides[0]) >= store_count(sides[1]) ? &sides[0] : &sides[1];
         size_t known = 0;
 
         while (known < count && changed[known]->address != (*side)->address) {
