@@ -33,5 +33,5 @@ $(BUILD)/lint/%.systemc: % $(wildcard harness/include/*)
 	$(Q)$(CXX) $(SYSTEMC_FLAGS) -Werror -fsyntax-only $< && touch $@
 
 LINT_HOST_SOURCES += sim/examples/bench.c
-LINT_FIRMWARE_SOURCES += sim/examples/late.c
+LINT_FIRMWARE_SOURCES += sim/examples/late.c sim/examples/visits.c
 LINT_TARGETS += $(SYSTEMC_SOURCES:%=$(BUILD)/lint/%.systemc)

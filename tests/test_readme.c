@@ -14,6 +14,19 @@ TEST the_first_example_runs_as_typed(void)
     PASS();
 }
 
+TEST the_tutorial_runs_as_typed(void)
+{
+    struct outcome run = shell("mkdir $SCRATCH/tutorial && cd $SCRATCH/tutorial && "
+                               "ln -s \"$ROOT/sim\" sim && "
+                               "sed -n '/^```sh/,/^```/{/^```/!p}' \"$ROOT/docs/tutorial.md\" "
+                               ">steps.sh && sh -e steps.sh");
+
+    ASSERT_EQm(run.err, 0, run.status);
+    ASSERT_CONTAINS(run.err, "applied: prefetch counts[slot_of(visitors[i])]");
+    ASSERT_CONTAINS(run.out, "The smallest scratchpad");
+    PASS();
+}
+
 TEST every_page_is_listed_and_every_link_leads_somewhere(void)
 {
     ASSERT_STR_EQ("", shell("for page in docs/*.md; do grep -qF \"($page)\" README.md || "
@@ -34,6 +47,7 @@ int main(int argc, char **argv)
 {
     GREATEST_MAIN_BEGIN();
     RUN_TEST(the_first_example_runs_as_typed);
+    RUN_TEST(the_tutorial_runs_as_typed);
     RUN_TEST(every_page_is_listed_and_every_link_leads_somewhere);
     GREATEST_MAIN_END();
 }
