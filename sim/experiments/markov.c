@@ -132,8 +132,8 @@ static void add_bars(struct figure *figure, const struct experiment *experiment,
 static void compare_schemes(struct experiment *experiment)
 {
     const struct contender *contenders[] = {
-        &rivals[0],  &rivals[1],  &rivals[2], &schemes[0], &schemes[1],
-        &schemes[2], &schemes[3], &demand,    &ours,       &optimized,
+        &rivals[0],  &rivals[1], &rivals[2], &schemes[0], &schemes[1], &schemes[2],
+        &schemes[3], &demand,    &ours,      &optimized,  NULL,
     };
     struct figure figure = {
         .name = "markov-6",
@@ -142,7 +142,7 @@ static void compare_schemes(struct experiment *experiment)
         .style = PLOT_BARS,
     };
 
-    for (size_t index = 0; index < COUNT(contenders); index++) {
+    for (size_t index = 0; contenders[index]; index++) {
         add_bars(&figure, experiment, contenders[index]->name,
                  savings(experiment, contenders[index], "", &cache, ""));
     }
@@ -202,7 +202,7 @@ static void vary_for_each_program(struct experiment *experiment, struct figure f
                                   const struct contender *scheme)
 {
     size_t count = figure.columns.count;
-    double **columns = allocated(calloc(count, sizeof *columns));
+    double **columns = allocated(calloc(count + 1, sizeof *columns));
 
     for (size_t column = 0; column < count; column++) {
         columns[column] = savings(experiment, scheme, setting_at(&figure, column).text, &cache, "");
