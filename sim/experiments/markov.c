@@ -30,7 +30,7 @@ static const struct contender rivals[] = {
     {"Alt-I", "--config cache", "--only tile,alt-1"},
     {"Alt-II", "--config cache", "--only tile,alt-2"},
 };
-static const struct contender placement = {"profile", "--config cache", "--only placement"};
+static const struct contender placement = {"profile", "--config cache", "--only heap"};
 static const struct contender optimized = {"optimize", "", ""};
 static const struct contender tiled = {"tiled", SCHEME("a1") " --set markov.follow=0",
                                        "--only markov --force"};
