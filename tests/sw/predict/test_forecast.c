@@ -4,7 +4,8 @@
 
 static json_t *forecast_of(const char *program, const char *options, const char *arguments)
 {
-    shell("spmkit profile %s --json $SCRATCH/profile.json %s -- %s", options, program, arguments);
+    shell("rm -f $SCRATCH/profile.json; spmkit profile %s --json $SCRATCH/profile.json %s -- %s",
+          options, program, arguments);
     return json_at(scratch_json("profile.json"), "heap/prediction");
 }
 

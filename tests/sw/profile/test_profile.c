@@ -13,7 +13,8 @@ static const char *known(const char *options)
 
 static json_t *profile_of(const char *program, const char *options)
 {
-    shell("spmkit profile %s --json $SCRATCH/profile.json %s", options, program);
+    shell("rm -f $SCRATCH/profile.json; spmkit profile %s --json $SCRATCH/profile.json %s", options,
+          program);
     return scratch_json("profile.json");
 }
 

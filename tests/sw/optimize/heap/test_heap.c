@@ -16,7 +16,8 @@ struct result {
 
 static struct result measure(const char *program, const char *options, const char *arguments)
 {
-    struct outcome run = shell("spmkit profile %s --json $SCRATCH/profile.json $SCRATCH/%s -- %s",
+    struct outcome run = shell("rm -f $SCRATCH/profile.json; spmkit profile %s --json "
+                               "$SCRATCH/profile.json $SCRATCH/%s -- %s",
                                options, program, arguments);
     json_t *report = scratch_json("profile.json");
 
@@ -28,7 +29,7 @@ static struct result measure(const char *program, const char *options, const cha
 /* Builds plain.elf and fitted.elf, and returns the remarks. */
 static const char *optimize(const char *sources, const char *options)
 {
-    struct outcome run = shell("spmkit cc %s -o $SCRATCH/plain.elf && "
+    struct outcome run = shell("rm -f $SCRATCH/fitted.elf; spmkit cc %s -o $SCRATCH/plain.elf && "
                                "spmkit optimize --only heap %s %s -o $SCRATCH/fitted.elf",
                                sources, sources, options);
 

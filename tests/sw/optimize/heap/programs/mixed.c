@@ -20,6 +20,7 @@ void *ALLOCATE(size_t bytes);
 void RELEASE(void *object);
 
 static unsigned allocations;
+unsigned *latest_cold;
 
 APART static void *checked(size_t bytes)
 {
@@ -72,10 +73,10 @@ int main(int argc, char **argv)
     unsigned count = argc > 2 ? atoi(argv[1]) : 1, state = 1, sum = 0;
     unsigned **hot = calloc(count, sizeof *hot);
 
-    for (unsigned index = 0; index < 4 * count; index++) { /* NOLINT(*.Malloc) */
+    for (unsigned index = 0; index < 4 * count; index++) {
         unsigned *object = create(index % 4 == 0);
         object[0] = object[1] = index;
-        hot[index / 4] = index % 4 == 0 ? object : hot[index / 4];
+        *(index % 4 == 0 ? &hot[index / 4] : &latest_cold) = object;
     }
     for (int visits = argc > 2 ? atoi(argv[2]) : 0; visits > 0; visits--) {
         state = state * 747796405u + 2891336453u;
