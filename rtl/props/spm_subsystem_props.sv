@@ -1,4 +1,4 @@
-// Binds the bus checkers into every spm_subsystem, and checks the promise of `quiet_o` at its ports.
+// The promise of `quiet_o`, as far as the ports show it.
 module spm_subsystem_props (
     input logic clk_i,
     input logic rst_ni,
@@ -28,10 +28,3 @@ module spm_subsystem_props (
   end
 
 endmodule
-
-bind spm_subsystem spm_subsystem_props u_props (.*);
-bind spm_subsystem spm_obi_props u_obi_props (.*);
-bind spm_subsystem spm_axi_props #(
-    .BeatBytes    (BeatBytes),
-    .MaxBurstBeats(MaxBurstBeats)
-) u_axi_props (.*);

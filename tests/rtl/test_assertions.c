@@ -72,6 +72,8 @@ static const struct script puppet_scripts[] = {
     SCRIPT("LengthMatchesData", {W(0)}, {W(1)}, {AW(0, 1, 3)}),
     SCRIPT("DataMatchesLength", {AW(0, 2, 3)}, {W(1)}),
     SCRIPT("DataMatchesLength", {AW(0, 2, 3), W(0)}, {W(0)}),
+    SCRIPT("StrobesMatchAddress", {AW(2, 1, 1)}, {W(1), .axi_w_strb_o = 0x1c}),
+    SCRIPT("AddressMatchesStrobes", {W(1), .axi_w_strb_o = 0x0e}, {AW(2, 1, 1)}),
     SCRIPT("ResponseFollowsWrite", {AW(0, 1, 3)}, {B}),
     SCRIPT("ResponseFollowsWrite", {W(1)}, {B}),
     SCRIPT("ResponseFollowsWrite", {AW(0, 1, 3), W(1)}, {B}, {B}),
