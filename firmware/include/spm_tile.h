@@ -64,6 +64,12 @@ int spm_tile_begin(struct spm_tile_loop *spm_loop, struct spm_tile_holder *spm_h
 /* Makes the next tile ready. False after the last one, when memory is up to date. */
 int spm_tile_next(struct spm_tile_loop *spm_loop);
 
+/* The region's view. The compiler then knows what spm_tile_begin has checked: that nothing else
+ * reaches the copy. SPM_TILE_KEEP must follow the tile, or its stores would count as unused. */
+char *spm_tile_view(const struct spm_tile_region *spm_region)
+    __attribute__((__malloc__, __noipa__));
+#define SPM_TILE_KEEP(view) __asm__ __volatile__("" : : "r"(view) : "memory")
+
 void spm_tile_release(struct spm_tile_holder *spm_holder);
 
 static __inline__ long spm_narrow(spm_wide spm_value)

@@ -385,6 +385,11 @@ int spm_tile_next(struct spm_tile_loop *spm_loop)
     return true;
 }
 
+char *spm_tile_view(const struct spm_tile_region *spm_region)
+{
+    return spm_region->view;
+}
+
 void spm_tile_release(struct spm_tile_holder *spm_holder)
 {
     if (spm_holder->buffer) {

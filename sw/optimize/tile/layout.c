@@ -31,9 +31,25 @@ static int64_t box_bytes(struct tiling *tiling, const struct tile_box *box, int6
     return bytes + PADDING_BYTES;
 }
 
-int64_t tile_region_bytes(struct tiling *tiling, const struct tile_region *region)
+double tile_region_steps(struct tiling *tiling, const struct tile_region *region)
 {
-    return box_bytes(tiling, &region->box, 0);
+    double most = 0;
+
+    for (size_t i = 0; i < region->access_count; i++) {
+        const struct tile_access *access = region->accesses[i];
+        const struct nest_loop *loop = access->reference->loop;
+        unsigned depth = access->position[0] ? 0 : loop->depth;
+        double steps = 1;
+
+        for (int j = 0; access->position[0] && j < TILE_DIMENSIONS; j++) {
+            depth = larger(depth, access->position[j]->depth);
+        }
+        for (loop = nest_ancestor(loop, depth); loop->depth > 0; loop = loop->parent) {
+            steps *= loop->last ? (double)tile_guess(tiling, loop->last) + 1 : 1;
+        }
+        most = steps > most ? steps : most;
+    }
+    return most;
 }
 
 static int64_t buffer_bytes_of(struct tiling *tiling, const struct tile_region *region,

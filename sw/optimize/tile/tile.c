@@ -69,47 +69,50 @@ static const char *analyse(const struct study *study, struct tiling *tiling, int
 }
 
 /* Why the copies are not worth making, or NULL. They may still be second best. */
-static const char *weigh(const struct study *study, struct tiling *tiling, bool *is_best)
+static const char *weigh(const struct study *study, struct tiling *tiling, bool has_rival,
+                         bool *is_best)
 {
-    const struct tile_region *largest = NULL;
-    int64_t copied = 0, left = 0;
+    const struct tile_region *busiest = NULL;
+    double copied = 0, left = 0;
 
     FOR_EACH_TILE_REGION (region, tiling) {
-        int64_t bytes = tile_region_bytes(tiling, region);
+        double steps = tile_region_steps(tiling, region);
 
-        *(region->why_not_copied ? &left : &copied) += bytes;
-        if (region->why_not_copied && (!largest || bytes > tile_region_bytes(tiling, largest))) {
-            largest = region;
+        *(region->why_not_copied ? &left : &copied) += steps;
+        if (region->why_not_copied && (!busiest || steps > tile_region_steps(tiling, busiest))) {
+            busiest = region;
         }
     }
     *is_best = !tiling->is_cramped && copied >= left;
-    if (copied >= (study->subject->forced ? 1 : LEAST_COPIED_BYTES)) {
+    if (copied >= (study->subject->forced && !has_rival ? 1 : LEAST_STEPS) ||
+        (copied > 0 && tiling->has_unknown_size)) {
         return NULL;
     }
-    if (largest && left > copied) {
-        return arena_format(study->arena, "%s cannot be copied: %s", name_of(largest),
-                            largest->why_not_copied);
+    if (busiest && left > copied) {
+        return arena_format(study->arena, "%s cannot be copied: %s", name_of(busiest),
+                            busiest->why_not_copied);
     }
-    return copied ? "it touches too little memory" : "it has no affine reference";
+    return copied > 0 ? "it touches too little memory" : "it has no affine reference";
 }
 
 static void select_loop(const struct study *study, struct selection *selection,
-                        const struct source_node *loop);
+                        const struct source_node *loop, bool has_rival);
 
 static void select_within(const struct study *study, struct selection *selection,
-                          const struct source_node *root)
+                          const struct source_node *root, bool has_rival)
 {
     for (const struct source_node *node = root; node;) {
         if (source_is_loop(node)) {
-            select_loop(study, selection, node);
+            select_loop(study, selection, node, has_rival);
         }
         node = source_is_loop(node) ? source_skip(node, root) : source_next(node, root);
     }
 }
 
-/* Where sizes are not known, inner loops are tiled too, for when the outer one does not fit. */
+/* Where sizes are not known, inner loops are tiled too, for when the outer one does not fit. A
+ * rival is a loop around this one that could be tiled in its place. */
 static void select_loop(const struct study *study, struct selection *selection,
-                        const struct source_node *loop)
+                        const struct source_node *loop, bool has_rival)
 {
     struct tiling *tiling = ARENA_NEW(study->arena, struct tiling, 1);
     size_t count = selection->count;
@@ -119,13 +122,13 @@ static void select_loop(const struct study *study, struct selection *selection,
 
     const char *reason = analyse(study, tiling, selection->buffer_bytes);
 
-    reason = reason ? reason : weigh(study, tiling, &is_best);
+    reason = reason ? reason : weigh(study, tiling, has_rival, &is_best);
     if (reason && (!selection->reason || (node_is_editable(loop) && !tiling->regions))) {
         selection->refused = loop;
         selection->reason = reason;
     }
     if (reason || !is_best || tiling->has_unknown_size) {
-        select_within(study, selection, source_body(loop));
+        select_within(study, selection, source_body(loop), has_rival || !reason);
     }
     if (!reason && (is_best || selection->count == count)) {
         ARENA_APPEND(study->arena, selection->tilings, selection->count, tiling);
@@ -270,7 +273,7 @@ static void study_nest(struct study *study, const struct source_node *nest)
     study->group++;
     for (int i = 0; i < SIZES; i++) {
         selections[i].buffer_bytes = larger(sizes[i], subject->way_bytes);
-        select_loop(study, &selections[i], nest);
+        select_loop(study, &selections[i], nest, false);
     }
     for (int i = 0; i < SIZES; i++) {
         const struct selection *selection = &selections[i];

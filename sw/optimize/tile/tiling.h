@@ -96,8 +96,8 @@ bool tile_find_written(struct tiling *tiling, struct tile_region *region);
 
 /* layout.c */
 void tile_fit(struct tiling *tiling, int64_t buffer_bytes);
-/* Of all iterations together. */
-int64_t tile_region_bytes(struct tiling *tiling, const struct tile_region *region);
+/* How often, in a run of the loop, its busiest reference moves to another element. */
+double tile_region_steps(struct tiling *tiling, const struct tile_region *region);
 
 /* writer.c. False, with no edit, if a macro hides part of the loop. */
 bool tile_write(const struct tiling *tiling, const struct unit *unit, const char *holder,

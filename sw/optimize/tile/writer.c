@@ -21,6 +21,7 @@ struct writer {
     struct text text;
     struct replacement *replacements;
     size_t replacement_count;
+    size_t *numbers;     /* of each region, at run time */
     size_t region_count; /* written so far */
     bool is_in_loop;     /* where `long` is wide enough */
     bool failed;
@@ -85,14 +86,19 @@ static void redirect(struct writer *writer, const struct tile_access *access, si
         }
     }
 
+    const char *type = node->type->spelling;
     const char *effect = tile_has_side_effect(node)
                              ? arena_format(writer->arena, "(void)&%s, ", print(writer, node))
                              : "";
 
+    type = strchr(type, '(') ? arena_format(writer->arena, "__typeof__(%s)", type) : type;
+
+    const char *text =
+        effect[0] ? arena_format(writer->arena, "(*(%s(%s *)(void *)(%s)))", effect, type, address)
+                  : arena_format(writer->arena, "(*(%s *)(void *)(%s))", type, address);
+
     ARENA_APPEND(writer->arena, writer->replacements, writer->replacement_count,
-                 (struct replacement){node, arena_format(writer->arena,
-                                                         "(*(%s(__typeof__(%s) *)(void *)(%s)))",
-                                                         effect, node->type->spelling, address)});
+                 (struct replacement){node, text});
 }
 
 /* An inner loop runs at most once in an iteration of this one, so its counter can start here. */
@@ -216,81 +222,98 @@ static size_t count_regions(const struct tiling *tiling)
     return count;
 }
 
-/* Returns the declarations of the views, for the top of a tile. */
-static const char *write_regions(struct writer *writer)
+static void write_regions(struct writer *writer)
 {
     const struct tiling *tiling = writer->tiling;
-    size_t *numbers = ARENA_NEW(writer->arena, size_t, tiling->region_count);
-    const char *views = "";
 
     FOR_EACH_TILE_REGION (region, tiling) {
-        numbers[region - tiling->regions] = writer->region_count;
+        writer->numbers[region - tiling->regions] = writer->region_count;
         write_region(writer, region);
     }
     for (size_t i = 0; i < tiling->guarded_count; i++) {
         write_guard(writer, tiling->guarded[i]);
     }
-    writer->is_in_loop = true;
-    FOR_EACH_TILE_REGION (region, tiling) {
-        size_t number = numbers[region - tiling->regions];
-        bool has_pitch[TILE_BYTE] = {false};
+}
 
-        if (region->why_not_copied) {
-            continue;
-        }
-        views = arena_format(writer->arena,
-                             "%s          char *const spm_view%zu = spm_regions[%zu].view;\n",
-                             views, number, number);
-        for (size_t i = 0; i < region->access_count; i++) {
-            has_pitch[0] |= !formula_is(region->accesses[i]->position[0], 0);
-            has_pitch[1] |= !formula_is(region->accesses[i]->position[1], 0);
-        }
-        for (int i = 0; i < TILE_BYTE; i++) {
-            views = has_pitch[i] ? arena_format(writer->arena,
-                                                "%s          const long spm_pitch%zu_%d = "
-                                                "spm_regions[%zu].pitches[%d];\n",
-                                                views, number, i, number, i)
-                                 : views;
-        }
-    }
-    /* A reference within another one runs first, and so is redirected first. */
-    for (const struct tile_access *access = tiling->accesses;
-         access < tiling->accesses + tiling->access_count; access++) {
+/* A reference within another one runs first, and so is redirected first. */
+static void redirect_all(struct writer *writer)
+{
+    const struct tiling *tiling = writer->tiling;
+
+    writer->is_in_loop = true;
+    for (size_t at = 0; at < tiling->access_count; at++) {
         FOR_EACH_TILE_REGION (region, tiling) {
             for (size_t i = 0; !region->why_not_copied && i < region->access_count; i++) {
-                if (region->accesses[i] == access) {
-                    redirect(writer, access, numbers[region - tiling->regions]);
+                if (region->accesses[i] == &tiling->accesses[at]) {
+                    redirect(writer, region->accesses[i],
+                             writer->numbers[region - tiling->regions]);
                 }
             }
         }
     }
-    return views;
 }
 
-static void write_tiles(struct writer *writer, const char *views, struct span span)
+static void write_view(struct writer *writer, const struct tile_region *region, size_t number)
+{
+    bool has_pitch[TILE_BYTE] = {false}, holds_numbers = true;
+
+    for (size_t i = 0; i < region->access_count; i++) {
+        enum source_type_kind kind = region->accesses[i]->reference->node->type->kind;
+
+        has_pitch[0] |= !formula_is(region->accesses[i]->position[0], 0);
+        has_pitch[1] |= !formula_is(region->accesses[i]->position[1], 0);
+        holds_numbers &= kind == TYPE_INTEGER || kind == TYPE_FLOAT;
+    }
+    /* The compiler takes what spm_tile_view returns to hold no pointers. */
+    text_add(&writer->text, "          char *const spm_view%zu = %sspm_regions[%zu]%s;\n", number,
+             holds_numbers ? "spm_tile_view(&" : "", number, holds_numbers ? ")" : ".view");
+    for (int i = 0; i < TILE_BYTE; i++) {
+        if (has_pitch[i]) {
+            text_add(&writer->text,
+                     "          const long spm_pitch%zu_%d = spm_regions[%zu].pitches[%d];\n",
+                     number, i, number, i);
+        }
+    }
+}
+
+static void write_tiles(struct writer *writer, struct span span)
 {
     const struct tiling *tiling = writer->tiling;
     const struct source_node *loop = tiling->node;
     const struct source_node *start = loop->kind == NODE_FOR ? loop->children[FOR_START] : NULL;
     const struct source_node *step = loop->kind == NODE_FOR ? loop->children[FOR_STEP] : NULL;
-    const char *body = counted_body(writer, tiling->loop);
+    struct text *text = &writer->text;
 
-    text_add(&writer->text,
-             "        %s%s\n"
-             "        while (spm_tile_next(&spm_loop)) {\n%s"
+    text_add(text, "        %s%s\n        while (spm_tile_next(&spm_loop)) {\n",
+             print(writer, start), start && start->type ? ";" : "");
+    FOR_EACH_TILE_REGION (region, tiling) {
+        if (!region->why_not_copied) {
+            write_view(writer, region, writer->numbers[region - tiling->regions]);
+        }
+    }
+    redirect_all(writer);
+    text_add(text,
              "          const long spm_last = spm_loop.end - 1;\n"
              "          long spm_count1 = spm_loop.first - 1;\n"
              "          for (; spm_count1 < spm_last; %s)\n#line %u ",
-             print(writer, start), start && start->type ? ";" : "", views, print(writer, step),
-             source_body(loop)->range.line);
-    text_add_literal(&writer->text, span.file->path);
-    text_add(&writer->text, "\n%s\n        }\n", body);
+             print(writer, step), source_body(loop)->range.line);
+    text_add_literal(text, span.file->path);
+    text_add(text, "\n%s\n", counted_body(writer, tiling->loop));
+    FOR_EACH_TILE_REGION (region, tiling) {
+        if (!region->why_not_copied) {
+            text_add(text, "          SPM_TILE_KEEP(spm_view%zu);\n",
+                     writer->numbers[region - tiling->regions]);
+        }
+    }
+    text_add(text, "        }\n");
 }
 
 bool tile_write(const struct tiling *tiling, const struct unit *unit, const char *holder,
                 bool is_forced, struct edits *edits)
 {
-    struct writer writer = {.tiling = tiling, .arena = tiling->arena};
+    struct writer writer = {.tiling = tiling,
+                            .arena = tiling->arena,
+                            .numbers = ARENA_NEW(tiling->arena, size_t, tiling->region_count)};
     struct text *text = &writer.text;
     struct span span = node_span(unit, tiling->node);
     const char *last = text_of(&writer, tiling->loop->last);
@@ -309,9 +332,7 @@ bool tile_write(const struct tiling *tiling, const struct unit *unit, const char
         text_add(text, "%s >= 0 && ", text_of(&writer, tiling->requirements[i]));
     }
     text_add(text, "1) {\n");
-
-    const char *views = write_regions(&writer);
-
+    write_regions(&writer);
     text_add(text,
              "      spm_loop.regions = spm_regions;\n"
              "      spm_loop.region_count = %zu;\n"
@@ -321,7 +342,7 @@ bool tile_write(const struct tiling *tiling, const struct unit *unit, const char
              "      if (spm_tile_begin(&spm_loop, &%s)) {\n",
              writer.region_count, last, tiling->has_unknown_size ? 0 : tiling->tile_trips,
              tiling->has_unknown_size && !is_forced ? LEAST_COPIED_BYTES : 0, holder);
-    write_tiles(&writer, views, span);
+    write_tiles(&writer, span);
     text_add(text, "        spm_tiled%zu = 1;\n      }\n    }\n  }\n  }\n  if (!spm_tiled%zu) {\n",
              id, id);
     if (!writer.failed) {
