@@ -9,8 +9,7 @@
 #define LEAST_HEAT 0.0005 /* of all cycles, in stalls */
 
 enum {
-    LEAST_COPIED_BYTES =
-        1024, /* in a run of the loop; the set-up costs as much as missing on them */
+    LEAST_STEPS = 1000, /* through copies in a run of a loop, to repay its set-up */
     MOST_ACCESSES = 200
 };
 

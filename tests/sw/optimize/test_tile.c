@@ -109,10 +109,11 @@ TEST checks_pointers_as_it_runs(void)
 TEST runs_the_original_while_the_buffer_is_held(void)
 {
     const char *remarks =
-        build(scratch_file("held.c", "#include <stdio.h>\n#include <spm_fit.h>\n"
+        build(scratch_file("held.c", "#include <stdio.h>\n"
+                                     "void *spm_fit_acquire(size_t) __attribute__((weak));\n"
                                      "int data[4000];\n"
                                      "int main(int argc, char **argv) {\n"
-                                     "  if (argc > 1) spm_fit_acquire(32);\n"
+                                     "  if (argc > 1 && spm_fit_acquire) spm_fit_acquire(32);\n"
                                      "  for (int i = 0; i < 4000; i++) data[i] += i;\n"
                                      "  printf(\"%d\\n\", data[3999]); }\n"),
               "--force");
@@ -138,7 +139,7 @@ TEST says_why_it_leaves_a_loop_alone(void)
         {"for (i = 0; i < n; i++) a[2 * i] = 0;", "a cannot be copied: what is written of it"},
         {"for (i = 0; i < n; i++) if (i & n) a[i] = 0;",
          "a cannot be copied: what is written of it"},
-        {"for (i = 0; i < n; i++) p[a[i]] = 0;", "a cannot be copied: p[a[i]] is not affine"},
+        {"for (i = 0; i < n; i++) p[a[i]] = 0;", "p[a[i]] could change p"},
     };
     const char *source =
         "int a[999], *p = a, rand(void); volatile int device; int main(int n) { int i;\n";
