@@ -3,6 +3,10 @@
 
 #include "sw/nest/walker.h"
 
+enum {
+    SMALL_STEP = 8
+};
+
 static struct value number(const struct formula *formula)
 {
     return (struct value){.number = formula};
@@ -64,6 +68,15 @@ static const struct formula *mask(struct algebra *algebra, const struct formula 
     return kept & (kept + 1) ? NULL : bits < 0 ? formula_add(algebra, a, -1, low) : low;
 }
 
+/* A large unsigned constant, such as -1 converted, adds and multiplies as a negative one. */
+static const struct formula *as_signed(struct algebra *algebra, const struct formula *formula,
+                                       const struct source_type *type)
+{
+    return formula_is_number(formula) && type->size_bytes <= 4
+               ? formula_number(algebra, (int32_t)formula->constant)
+               : formula;
+}
+
 static const struct formula *calculate(struct algebra *algebra, enum source_operator op,
                                        const struct source_type *type, const struct formula *a,
                                        const struct formula *b)
@@ -71,6 +84,10 @@ static const struct formula *calculate(struct algebra *algebra, enum source_oper
     bool is_shift = formula_is_number(b) && b->constant >= 0 && b->constant < 32;
     int64_t power = is_shift ? (int64_t)1 << b->constant : 0;
 
+    if (op <= OP_MULTIPLY) {
+        a = as_signed(algebra, a, type);
+        b = as_signed(algebra, b, type);
+    }
     switch (op) {
     case OP_ADD:
     case OP_SUBTRACT:
@@ -131,6 +148,18 @@ static bool fits(struct walker *walker, const struct formula *formula,
     return interval_contains(range_of_type(type), formula_range(walker->algebra, formula));
 }
 
+/* It then leaves the range of int only with sizes that no memory holds. */
+static bool has_small_steps(const struct formula *formula)
+{
+    for (size_t i = 0; formula && i < formula->term_count; i++) {
+        if (llabs(formula->terms[i].coefficient) > SMALL_STEP || formula->terms[i].factors[1]) {
+            return false;
+        }
+    }
+    return formula && !formula_has(formula, ATOM_UNSIGNED) &&
+           (formula_is_number(formula) || llabs(formula->constant) < INT32_MAX / 2);
+}
+
 static struct value convert(struct walker *walker, const struct source_node *cast)
 {
     const struct source_node *operand = cast->children[0];
@@ -146,10 +175,9 @@ static struct value convert(struct walker *walker, const struct source_node *cas
     if (to->size_bytes > from->size_bytes && (to->is_signed || to->size_bytes >= 4)) {
         return number(true_value(walker->algebra, value.number, from));
     }
-    if (to->size_bytes == 4 && from->size_bytes == 4) {
-        return formula_is_number(value.number) && to->is_signed
-                   ? number(formula_number(walker->algebra, (int32_t)value.number->constant))
-                   : value;
+    if (to->size_bytes == 4 && from->size_bytes == 4 &&
+        (!to->is_signed || from->is_signed || has_small_steps(value.number))) {
+        return number(as_signed(walker->algebra, value.number, to));
     }
     return fits(walker, value.number, to) ? value : (struct value){0};
 }

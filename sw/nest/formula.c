@@ -293,7 +293,7 @@ void formula_split(struct algebra *algebra, const struct formula *formula,
     begin(&rows, 0);
     for (size_t i = 0; i < formula->term_count; i++) {
         struct term term = formula->terms[i];
-        bool divides = term.coefficient % lead.coefficient == 0;
+        bool divides = lead.coefficient && term.coefficient % lead.coefficient == 0;
 
         for (int j = 0; divides && j < MOST_FACTORS && lead.factors[j]; j++) {
             divides = remove_factor(&term, lead.factors[j]);

@@ -18,7 +18,7 @@ enum atom_kind {
     ATOM_MIN,
     ATOM_MAX,
     ATOM_SELECT,   /* condition, then, else */
-    ATOM_UNSIGNED, /* 2^32 more if it is negative */
+    ATOM_UNSIGNED, /* modulo 2^32 */
 
     ATOM_AT_LEAST_ZERO,
     ATOM_NOT_ZERO,

@@ -174,7 +174,15 @@ static const struct formula *as_unsigned(struct algebra *algebra, const struct f
     if (formula_is_number(a)) {
         return formula_number(algebra, a->constant & (WORD_VALUES - 1));
     }
-    return !a || range.low >= 0 ? a : formula_intern(algebra, ATOM_UNSIGNED, a, NULL, NULL);
+    if (!a || interval_contains((struct interval){0, WORD_VALUES - 1}, range)) {
+        return a;
+    }
+    /* One that is known to overflow, as a hash does, is not affine. */
+    if (!formula_has(a, ATOM_PARAMETER) && range.low > -UNBOUNDED && range.high < UNBOUNDED &&
+        !interval_contains((struct interval){-WORD_VALUES, WORD_VALUES - 1}, range)) {
+        return NULL;
+    }
+    return formula_intern(algebra, ATOM_UNSIGNED, a, NULL, NULL);
 }
 
 const struct formula *formula_apply(struct algebra *algebra, enum atom_kind kind,

@@ -26,7 +26,7 @@ static void walk_variable(struct walker *walker, const struct source_node *node)
         value = walker_expression(walker, node->children[0]);
     }
     walker_bind(walker, symbol, value);
-    if (symbol->type->kind != TYPE_INTEGER && symbol->type->kind != TYPE_POINTER) {
+    if (symbol->is_address_taken || symbol->type->kind >= TYPE_ARRAY) {
         walker_base(walker, node, true)->declared_in = walker->loop;
     }
 }

@@ -160,9 +160,18 @@ static const struct formula *bytes_of(struct algebra *algebra,
         array->offset_bytes);
 }
 
+/* The tiled loop computes its subscripts in 32 bits, where only sums and products may wrap. */
 static bool is_unbounded(const struct atom *atom, const void *context)
 {
-    (void)context;
+    const struct tiling *tiling = context;
+
+    for (int i = 0; atom->kind >= ATOM_FLOOR && atom->depth > 0 && i < 3; i++) {
+        if (atom->operands[i] &&
+            !interval_contains((struct interval){INT32_MIN, INT32_MAX},
+                               formula_range(tiling->algebra, atom->operands[i]))) {
+            return true;
+        }
+    }
     return atom->kind == ATOM_PENDING ||
            (atom->kind == ATOM_OFFSET &&
             (atom->depth == 0 || atom->range.high - atom->range.low > WIDEST_OFFSET));
@@ -212,7 +221,7 @@ static bool find_box(struct tiling *tiling, struct tile_access *access)
             formula_scale(tiling->algebra, 1, last->start,
                           i == TILE_BYTE ? access->reference->array->element_bytes - 1 : 0);
         access->steps[i] = step_in(tiling, position);
-        if (!first->start || !last->start || formula_find(position, is_unbounded, NULL) ||
+        if (!first->start || !last->start || formula_find(position, is_unbounded, tiling) ||
             (i < TILE_BYTE && access->strides[i]->depth > 0)) {
             return false;
         }

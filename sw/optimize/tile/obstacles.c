@@ -43,11 +43,17 @@ static bool is_harmless(const struct source_symbol *function, int depth)
     return true;
 }
 
+/* A label, or a case that does not stand directly in a switch of the loop's own. */
 static bool is_entry(const struct source_node *loop, const struct source_node *node)
 {
+    const struct source_node *outer = node;
+
+    while (outer->kind == NODE_CASE || outer->kind == NODE_DEFAULT) {
+        outer = outer->parent;
+    }
     return node->kind == NODE_LABEL ||
-           ((node->kind == NODE_CASE || node->kind == NODE_DEFAULT) &&
-            !source_contains(loop, source_enclosing(node, NODE_SWITCH)));
+           (outer != node && (outer->kind != NODE_BLOCK || outer->parent->kind != NODE_SWITCH ||
+                              !source_contains(loop, outer)));
 }
 
 bool tile_has_side_effect(const struct source_node *expression)

@@ -240,7 +240,7 @@ static const char *check_motion(struct tiling *tiling, struct tile_region *regio
     /* A few bytes of many rows are cheaper to fetch again than to carry over. */
     region->slides = changing == 1 && region->is_read &&
                      (region->is_written || dimension != TILE_BYTE || !has_rows);
-    return region->is_written && changing > 1 ? "it is written, and its shape changes" : NULL;
+    return region->is_written && changing != 1 ? "it is written, and its shape changes" : NULL;
 }
 
 static const char *find_hindrance(struct tiling *tiling, struct tile_region *region)

@@ -67,7 +67,7 @@ static const char *subscript(struct maker *maker, int depth, int preferred)
 
     return formatted("%s%s", own,
                      CHOOSE(&maker->state, "", "", "", "", " + 1", " - 1", " + 2", " * 2", " / 2",
-                            " * -1", " + n", " + shift",
+                            " * -1", " + n", " + shift", " * 2654435761u % 7",
                             formatted(" + %s", variable(maker, depth))));
 }
 
