@@ -6,7 +6,8 @@
 #include "sw/optimize/tile/tiling.h"
 #include "sw/report/format.h"
 
-#define LEAST_HEAT 0.0005 /* of all cycles, in stalls */
+#define LEAST_GAIN 0.0005 /* of all cycles */
+#define ALIAS_GAIN 0.01   /* of a nest's cycles, as the compiler learns that its arrays are apart */
 
 enum {
     LEAST_STEPS = 1000, /* through copies in a run of a loop, to repay its set-up */
@@ -219,6 +220,13 @@ static int64_t predict(struct study *study, const struct selection *selection)
     return total;
 }
 
+static double expected_cycles(const struct study *study, const struct source_node *nest)
+{
+    struct heat heat = optimizer_node_heat(study->optimizer, nest);
+
+    return (double)heat.stall_cycles + ALIAS_GAIN * (double)heat.cycles;
+}
+
 static bool propose(struct study *study, const struct source_node *nest,
                     const struct selection *selection)
 {
@@ -238,7 +246,7 @@ static bool propose(struct study *study, const struct source_node *nest,
 
     candidate->edits = edits;
     candidate->group = study->group;
-    candidate->expected_cycles = optimizer_node_heat(study->optimizer, nest).stall_cycles;
+    candidate->expected_cycles = (uint64_t)expected_cycles(study, nest);
     candidate->buffer_bytes = (uint32_t)selection->buffer_bytes;
     strings_add(&candidate->runtime, "lib/tile.c");
     strings_add(&candidate->runtime, "lib/dma.c");
@@ -300,8 +308,8 @@ static void study_function(struct study *study)
             node = source_next(node, study->function);
             continue;
         }
-        if (subject->forced || (double)optimizer_node_heat(study->optimizer, node).stall_cycles >=
-                                   LEAST_HEAT * (double)subject->cycles) {
+        if (subject->forced ||
+            expected_cycles(study, node) >= LEAST_GAIN * (double)subject->cycles) {
             study_nest(study, node);
         }
         node = source_skip(node, study->function);
