@@ -9,7 +9,7 @@
 #define COUNT 200
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
 #define SET_BOTH(value)                                                                            \
-    x = value, n++;                                                                                \
+    x = (value), n++;                                                                              \
     counter++
 #define SQUARE(x) ((x) * (x))
 
