@@ -20,9 +20,9 @@ say = $(if $(V),@,@printf '  %-8s %s\n' '$1' '$2';) mkdir -p $(@D)
 find = $(sort $(foreach entry,$(wildcard $(addsuffix /*,$1)), \
 	$(filter $2,$(entry)) $(call find,$(entry),$2)))
 
-# These two define what the parts use. The last three use what the parts have added.
+# These two define what the parts use. The last four use what the parts have added.
 FIRST := mk/python.mk mk/host.mk
-LAST := mk/test.mk mk/lint.mk mk/packages.mk
+LAST := mk/test.mk mk/sanitize.mk mk/lint.mk mk/packages.mk
 include $(FIRST)
 include $(wildcard firmware/firmware.mk) $(filter-out $(FIRST) $(LAST),$(sort $(wildcard mk/*.mk)))
 include $(LAST)

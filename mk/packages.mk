@@ -3,7 +3,7 @@
 
 goals = $(filter $1,$(MAKECMDGOALS))
 
-NEEDED_PACKAGES := $(sort $(PACKAGES) $(if $(call goals,test),$(TEST_PACKAGES)) \
+NEEDED_PACKAGES := $(sort $(PACKAGES) $(if $(call goals,test sanitize),$(TEST_PACKAGES)) \
 	$(if $(call goals,lint format),$(LINT_PACKAGES)))
 PACKAGES_CHECKED := $(BUILD)/packages/$(firstword $(shell echo $(NEEDED_PACKAGES) | cksum)).mk
 

@@ -63,6 +63,7 @@ const char *scratch_path(const char *name)
 {
     if (!scratch_owner) {
         const char *root = keep(getcwd(NULL, 0));
+        const char *folder = getenv("PROGRAM_FOLDER") ? getenv("PROGRAM_FOLDER") : "build";
 
         strncpy(scratch, P_tmpdir "/spmkit-test-XXXXXX", sizeof scratch - 1);
         if (!mkdtemp(scratch)) {
@@ -72,7 +73,7 @@ const char *scratch_path(const char *name)
         atexit(remove_scratch);
         setenv("ROOT", root, 1);
         setenv("SCRATCH", scratch, 1);
-        setenv("PATH", formatted("%s/build:%s", root, getenv("PATH")), 1);
+        setenv("PATH", formatted("%s/%s:%s", root, folder, getenv("PATH")), 1);
     }
     return formatted("%s/%s", scratch, name);
 }

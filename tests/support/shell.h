@@ -16,8 +16,8 @@ struct outcome {
     const char *err;
 };
 
-/* Runs a command line with sh. build/ is first on its PATH, $ROOT is the project's root, and
- * $SCRATCH is a folder that is removed when the test program ends. */
+/* Runs a command line with sh. build/, or $PROGRAM_FOLDER, is first on its PATH. $ROOT is the
+ * project's root, and $SCRATCH is a folder that is removed when the test program ends. */
 struct outcome shell(const char *format, ...) PRINTF_LIKE;
 
 const char *formatted(const char *format, ...) PRINTF_LIKE;
