@@ -71,7 +71,10 @@ static int64_t write_chunk(struct host *host, struct host_file *file, char *chun
         if (file->flags & SPM_OPEN_APPEND) {
             file->position = file->content->count;
         }
-        if (!bytes_write(file->content, file->position, chunk, count)) {
+        if (!transcript_write(host->options.transcript, file->content, file->position, chunk,
+                              count)) {
+            host_fail(host, "the program's files take more than the %d MiB that can be compared",
+                      BYTES_MOST >> 20);
             return -ENOSPC;
         }
         file->position += count;

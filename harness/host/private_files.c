@@ -56,7 +56,25 @@ static int look_up(const spmkit_transcript *transcript, const char *path)
     return S_ISDIR(status.st_mode) ? EISDIR : 0;
 }
 
-static int load(const char *path, struct bytes *content)
+bool transcript_write(spmkit_transcript *transcript, struct bytes *content, size_t position,
+                      const void *data, size_t count)
+{
+    size_t others = transcript->file_bytes - content->count;
+
+    if (position + count > BYTES_MOST - others || !bytes_write(content, position, data, count)) {
+        return false;
+    }
+    transcript->file_bytes = others + content->count;
+    return true;
+}
+
+static void empty(spmkit_transcript *transcript, struct bytes *content)
+{
+    transcript->file_bytes -= content->count;
+    bytes_clear(content);
+}
+
+static int load(spmkit_transcript *transcript, const char *path, struct bytes *content)
 {
     FILE *stream = fopen(path, "rbe");
     if (!stream) {
@@ -65,7 +83,7 @@ static int load(const char *path, struct bytes *content)
     char chunk[16384];
     int cause = 0;
     for (size_t count; !cause && (count = fread(chunk, 1, sizeof chunk, stream)) > 0;) {
-        cause = bytes_append(content, chunk, count) ? 0 : EFBIG;
+        cause = transcript_write(transcript, content, content->count, chunk, count) ? 0 : EFBIG;
     }
     if (ferror(stream)) {
         cause = EIO;
@@ -89,7 +107,7 @@ int transcript_open(spmkit_transcript *transcript, const char *path, unsigned fl
     *file = transcript_find(transcript, path);
     if (exists && *file) {
         if (flags & SPM_OPEN_TRUNCATE) {
-            bytes_clear(&(*file)->content);
+            empty(transcript, &(*file)->content);
         }
         return 0;
     }
@@ -98,10 +116,10 @@ int transcript_open(spmkit_transcript *transcript, const char *path, unsigned fl
     }
 
     struct bytes content = {0};
-    cause = exists && !(flags & SPM_OPEN_TRUNCATE) ? load(path, &content) : 0;
+    cause = exists && !(flags & SPM_OPEN_TRUNCATE) ? load(transcript, path, &content) : 0;
     *file = cause ? NULL : add_entry(transcript, path);
     if (!*file) {
-        bytes_clear(&content);
+        empty(transcript, &content);
         return cause ? cause : ENOMEM;
     }
     (*file)->content = content;

@@ -19,6 +19,7 @@ struct spmkit_transcript {
     struct bytes read_counts;    /* size_t: the bytes that each read of the input got */
     struct bytes clock_readings; /* uint64_t cycle counts */
     struct private_file *files;
+    size_t file_bytes; /* of all their contents */
 };
 
 /* Paths are resolved ones. Those that return an int give 0 or an errno value. */
@@ -28,6 +29,11 @@ struct private_file *transcript_find(const spmkit_transcript *transcript, const 
 /* Takes SPM_OPEN_ bits. The host's file, if there is one, supplies the first content. */
 int transcript_open(spmkit_transcript *transcript, const char *path, unsigned flags,
                     struct private_file **file);
+
+/* False once the files together would pass BYTES_MOST. */
+bool transcript_write(spmkit_transcript *transcript, struct bytes *content, size_t position,
+                      const void *data, size_t count);
+
 int transcript_remove(spmkit_transcript *transcript, const char *path);
 int transcript_rename(spmkit_transcript *transcript, const char *path, const char *new_path);
 
