@@ -13,10 +13,40 @@
 
 #if VM_TRACE_FST
 #include <verilated_fst_c.h>
-using TraceFile = VerilatedFstC;
 #elif VM_TRACE
 #include <verilated_vcd_c.h>
-using TraceFile = VerilatedVcdC;
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <tuple>
+
+// Verilator would end the process when a write fails. This empties the file and goes on.
+class VcdSink : public VerilatedVcdFile
+{
+  public:
+    bool open(const std::string &path) override
+    {
+        path_ = path;
+        return VerilatedVcdFile::open(path);
+    }
+
+    ssize_t write(const char *bytes, ssize_t count) override
+    {
+        const ssize_t written = failed_ ? count : VerilatedVcdFile::write(bytes, count);
+
+        if (written >= 0 || errno == EAGAIN || errno == EINTR) {
+            return written;
+        }
+        failed_ = true;
+        std::ignore = truncate(path_.c_str(), 0);
+        return count;
+    }
+
+  private:
+    std::string path_;
+    bool failed_ = false;
+};
 #endif
 
 class Waveform
@@ -91,7 +121,12 @@ class Waveform
         }
     }
 
-    TraceFile file_;
+#if VM_TRACE_FST
+    VerilatedFstC file_;
+#else
+    VcdSink sink_;
+    VerilatedVcdC file_{&sink_};
+#endif
     struct wave *wave_ = nullptr;
     uint8_t *recording_ = nullptr;
     uint64_t *cycle_ = nullptr;

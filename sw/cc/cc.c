@@ -2,12 +2,16 @@
 
 #include "spmkit.h"
 #include "sw/predict/rules.h"
+#include "sw/report/output.h"
+#include "sw/simulate/interrupt.h"
 
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -36,6 +40,7 @@ struct request {
     const char *march; /* the whole option */
     const char *mabi;
     const char *output;
+    bool has_operand;
     bool links;
     bool own_script;
     bool stock_runtime; /* picolibc's own start-up code and system calls */
@@ -69,7 +74,9 @@ static struct request read_request(int argc, char **argv)
         .march = "-march=rv32imc", .mabi = "-mabi=ilp32", .output = "a.out", .links = true};
     for (int i = 1; i < argc; i += 1 + takes_value(argv[i])) {
         const char *option = argv[i];
-        if (starts_with(option, "-march=")) {
+        if (option[0] != '-' || !option[1]) {
+            request.has_operand = true;
+        } else if (starts_with(option, "-march=")) {
             request.march = option;
         } else if (starts_with(option, "-mabi=")) {
             request.mabi = option;
@@ -128,26 +135,49 @@ static bool is_replaced(const char *option)
     return is_one_of(option, specs) || starts_with(option, "-march=");
 }
 
-/* A program with a hot heap needs this link's addresses in its predictor. Returns only if gcc
- * cannot be started, and then in the process that was to become gcc. */
-static void compile(const char **command, const struct request *request)
+static int await(pid_t child)
 {
-    pid_t child = request->links ? fork() : 0;
     int status = 0;
+
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+        kill(child, SIGTERM);
+    }
+    return WIFEXITED(status) ? WEXITSTATUS(status) : FAILED;
+}
+
+/* The linker alone is told of the draft, as gcc names other files after its own -o. A program with
+ * a hot heap needs this link's addresses in its predictor. Returns only if gcc cannot be started,
+ * and then in the process that was to become gcc. */
+static void link_program(const char **command, size_t count, const char *output)
+{
+    interrupt_catch();
+
+    struct draft *draft = strcmp(output, "-") != 0 ? draft_try(output, "") : NULL;
+    const char *path = draft ? draft_path(draft) : output;
+    const char *const redirection[] = {"-Xlinker", "-o", "-Xlinker", path};
+    pid_t child = fork();
+
+    if (child == 0) {
+        memcpy(command + count, redirection, sizeof redirection);
+        execvp(COMPILER, (char *const *)command);
+    }
+    if (child <= 0) {
+        return;
+    }
+
+    int status = await(child);
+    struct stat file;
     bool is_bound;
     spmkit_error error;
 
-    if (child == 0) {
-        execvp(COMPILER, (char *const *)command);
+    if (status != 0 || stat(path, &file) != 0 || file.st_size == 0) {
+        exit(interrupt_status() ? interrupt_status() : status);
     }
-    if (child <= 0 || waitpid(child, &status, 0) < 0) {
-        return;
+    if (!rules_bind(path, &is_bound, &error)) {
+        fprintf(stderr, "spmkit cc: %s predicts its hot objects by size alone: %s\n", output,
+                error.message);
     }
-    if (status == 0 && !rules_bind(request->output, &is_bound, &error)) {
-        fprintf(stderr, "spmkit cc: %s predicts its hot objects by size alone: %s\n",
-                request->output, error.message);
-    }
-    exit(WIFEXITED(status) ? WEXITSTATUS(status) : FAILED);
+    exit(!draft || draft_finish(draft) ? 0 : FAILED);
 }
 
 int cc_command(int argc, char **argv)
@@ -214,7 +244,11 @@ int cc_command(int argc, char **argv)
         }
     }
 
-    compile(command, &request);
+    if (request.links && request.has_operand) {
+        link_program(command, count, request.output);
+    } else {
+        execvp(COMPILER, (char *const *)command);
+    }
     fprintf(stderr,
             "spmkit cc: cannot run " COMPILER ": %s. On Debian, install gcc-riscv64-unknown-elf "
             "and picolibc-riscv64-unknown-elf\n",

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -108,6 +109,8 @@ static void find_installed_data(void)
 
 int main(int argc, char **argv)
 {
+    /* A write past `ulimit -f` then fails as on a full disk, and does not end the process. */
+    signal(SIGXFSZ, SIG_IGN);
     fill_closed_streams();
     find_installed_data();
 

@@ -10,6 +10,7 @@
 #include "sw/predict/forecast.h"
 #include "sw/profile/loops/report.h"
 #include "sw/report/json.h"
+#include "sw/report/output.h"
 #include "sw/simulate/config.h"
 #include "sw/simulate/interrupt.h"
 #include "sw/simulate/progress.h"
@@ -105,21 +106,20 @@ static void run(struct order *order)
 {
     spmkit_host_options *host = &order->trial.options.host;
     const char *path = order->objects_path;
-    FILE *objects = !path ? NULL : strcmp(path, "-") == 0 ? stdout : fopen(path, "w");
+    struct draft *objects = path ? draft_begin(path, "") : NULL;
 
-    if (path && !objects) {
-        give_up("cannot write %s: %s", path, strerror(errno));
-    }
     if (objects) {
-        profile_list_objects(order->profile, objects);
+        profile_list_objects(order->profile, draft_file(objects));
     }
     host->input = stdin;
     host->output = progress_stream(stdout);
     host->errors = progress_stream(stderr);
     profile_run(order->profile, &order->trial);
     progress_end();
-    if (objects && objects != stdout && (ferror(objects) | fclose(objects))) {
-        give_up("cannot write %s: %s", path, strerror(errno));
+    if (order->trial.end == TRIAL_REFUSED || order->trial.end == TRIAL_NOT_STARTED) {
+        draft_discard(objects);
+    } else if (objects && !draft_finish(objects)) {
+        exit(STATUS_ERROR);
     }
 }
 

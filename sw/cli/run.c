@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,6 +5,7 @@
 #include "sw/cli/ending.h"
 #include "sw/cli/message.h"
 #include "sw/gdb/session.h"
+#include "sw/report/output.h"
 #include "sw/simulate/interrupt.h"
 #include "sw/simulate/progress.h"
 #include "sw/trace/commit_log.h"
@@ -14,7 +14,7 @@ struct attachments {
     const char *gdb_port; /* each as typed, or NULL */
     const char *log_path;
     struct gdb_link link;
-    FILE *log;
+    struct draft *log;
 };
 
 /* As gdb's own `target remote`, the port may follow a colon. */
@@ -32,33 +32,13 @@ static uint16_t parse_port(const char *text)
 static bool start_log(void *context, spmkit *simulation, spmkit_error *error)
 {
     struct attachments *attachments = context;
-    const char *path = attachments->log_path;
 
-    attachments->log = strcmp(path, "-") == 0 ? stdout : fopen(path, "we");
-    if (!attachments->log) {
-        give_up("cannot write %s: %s", path, strerror(errno));
-    }
+    attachments->log = draft_begin(attachments->log_path, "");
 
-    spmkit_observers observers = {.on_instruction = commit_log_write, .context = attachments->log};
+    spmkit_observers observers = {.on_instruction = commit_log_write,
+                                  .context = draft_file(attachments->log)};
 
     return spmkit_observe(simulation, &observers, error);
-}
-
-static bool finish_log(const struct attachments *attachments)
-{
-    FILE *log = attachments->log;
-
-    if (!log || log == stdout) {
-        return true;
-    }
-
-    bool failed = ferror(log);
-
-    if (fclose(log) != 0 || failed) {
-        complain("%s could not be written in full", attachments->log_path);
-        return false;
-    }
-    return true;
 }
 
 static bool serve_gdb(struct trial *trial, spmkit *simulation)
@@ -140,7 +120,7 @@ int run_command(int argc, char **argv)
     trial_run(&trial);
     progress_end();
 
-    bool logged = finish_log(&attachments);
+    bool logged = !attachments.log || draft_finish(attachments.log);
 
     report_ending(argv[0], &trial, &options, &wave, quiet != NULL);
     options_free(&options);

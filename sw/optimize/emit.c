@@ -196,11 +196,22 @@ static void write_files(const struct candidate *output, const char *folder)
             give_up("--emit would replace %s; give it a folder of its own", paths.items[index]);
         }
     }
-    for (size_t index = output->file_count; index-- > 0;) {
+
+    /* The files belong together, so none is replaced until the disk has taken all. */
+    struct draft **drafts = allocated(calloc(output->file_count + 1, sizeof(struct draft *)));
+
+    for (size_t index = 0; index < output->file_count; index++) {
         const struct text *text = &output->files[index].text;
 
-        output_write(paths.items[index], text_string(text), text->length);
+        drafts[index] = draft_begin(paths.items[index], "");
+        draft_write(drafts[index], text_string(text), text->length);
     }
+    for (size_t index = output->file_count; index-- > 0;) {
+        if (!draft_finish(drafts[index])) {
+            exit(STATUS_ERROR);
+        }
+    }
+    free(drafts);
     strings_free(&paths);
     free(mark);
 }

@@ -1,7 +1,7 @@
 #include "sw/predict/rules.h"
+#include "sw/report/output.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <string.h>
 
 #include "sw/cli/message.h"
@@ -240,17 +240,18 @@ static char *rules_of(const struct image *image)
 static bool write_code(const char *elf, uint64_t offset, const struct decision_code *result,
                        spmkit_error *error)
 {
-    FILE *file = fopen(elf, "r+b");
-    bool written =
-        file && fseeko(file, (off_t)offset, SEEK_SET) == 0 &&
-        fwrite(result->words, sizeof *result->words, result->count, file) == result->count;
+    struct text file = {0};
+    size_t count = result->count * sizeof *result->words;
+    bool good = text_add_file(&file, elf) && offset + count <= file.length;
 
-    if ((file && fclose(file) != 0) || !written) {
-        snprintf(error->message, sizeof error->message, "it cannot be written: %s",
-                 strerror(errno));
-        return false;
+    if (good) {
+        memcpy(file.bytes + offset, result->words, count);
+        output_write(elf, file.bytes, file.length);
+    } else {
+        snprintf(error->message, sizeof error->message, "it cannot be read again");
     }
-    return true;
+    text_free(&file);
+    return good;
 }
 
 bool rules_bind(const char *elf, bool *is_bound, spmkit_error *error)

@@ -1,16 +1,28 @@
 #include "sw/report/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
-#include <stdbool.h>
-#include <stdio.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "sw/cli/message.h"
+
+struct draft {
+    struct draft *next;
+    char *path;
+    char *target;    /* the path, with links followed */
+    char *temporary; /* NULL for a stream */
+    FILE *file;
+};
+
+/* Those with a temporary file, which must go if the program gives up. */
+static struct draft *unfinished;
+static pthread_mutex_t unfinished_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void require(bool success, const char *path)
 {
@@ -77,37 +89,155 @@ static mode_t permissions(const char *path)
     return stat(path, &status) == 0 ? status.st_mode & 0777 : 0666 & ~mask;
 }
 
-static void replace(const char *path, const char *bytes, size_t count)
+__attribute__((destructor)) static void remove_unfinished(void)
+{
+    pthread_mutex_lock(&unfinished_lock);
+    for (const struct draft *draft = unfinished; draft; draft = draft->next) {
+        unlink(draft->temporary);
+    }
+    pthread_mutex_unlock(&unfinished_lock);
+}
+
+static bool make_temporary(struct draft *draft, const char *suffix)
 {
     char resolved[PATH_MAX];
-    char temporary[PATH_MAX + sizeof ".XXXXXX"];
-    const char *target = realpath(path, resolved) ? resolved : path;
+    char name[PATH_MAX + NAME_MAX];
+    const char *target = realpath(draft->path, resolved) ? resolved : draft->path;
+    const char *slash = strrchr(target, '/');
 
-    snprintf(temporary, sizeof temporary, "%s.XXXXXX", target);
-    int descriptor = mkstemp(temporary);
-    require(descriptor >= 0, path);
+    snprintf(name, sizeof name, "%.*sspmkit-draft-XXXXXX%s", slash ? (int)(slash + 1 - target) : 0,
+             target, suffix);
+    int descriptor = mkostemps(name, (int)strlen(suffix), O_CLOEXEC);
 
-    FILE *file = allocated(fdopen(descriptor, "w"));
-    if (fchmod(descriptor, permissions(target)) != 0 || fwrite(bytes, 1, count, file) != count ||
-        fclose(file) != 0 || rename(temporary, target) != 0) {
-        int cause = errno;
+    if (descriptor < 0) {
+        return false;
+    }
+    draft->file = allocated(fdopen(descriptor, "w"));
+    draft->target = allocated(strdup(target));
+    draft->temporary = allocated(strdup(name));
+    pthread_mutex_lock(&unfinished_lock);
+    draft->next = unfinished;
+    unfinished = draft;
+    pthread_mutex_unlock(&unfinished_lock);
+    return fchmod(descriptor, permissions(target)) == 0;
+}
 
-        unlink(temporary);
-        errno = cause;
-        require(false, path);
+struct draft *draft_try(const char *path, const char *suffix)
+{
+    struct draft *draft = allocated(calloc(1, sizeof *draft));
+
+    draft->path = allocated(strdup(path));
+    if (strcmp(path, "-") == 0 || is_stream(path) || make_temporary(draft, suffix)) {
+        return draft;
+    }
+    int cause = errno;
+
+    draft_discard(draft);
+    errno = cause;
+    return NULL;
+}
+
+struct draft *draft_begin(const char *path, const char *suffix)
+{
+    struct draft *draft = draft_try(path, suffix);
+
+    if (!draft) {
+        give_up("cannot write %s: %s", path, strerror(errno));
+    }
+    return draft;
+}
+
+const char *draft_path(const struct draft *draft)
+{
+    return draft->temporary ? draft->temporary : draft->path;
+}
+
+bool draft_is_stream(const struct draft *draft)
+{
+    return !draft->temporary;
+}
+
+FILE *draft_file(struct draft *draft)
+{
+    if (!draft->file) {
+        draft->file = strcmp(draft->path, "-") == 0 ? stdout : fopen(draft->path, "ae");
+        require(draft->file, draft->path);
+    }
+    return draft->file;
+}
+
+static const char *name_of(const struct draft *draft)
+{
+    return draft->file == stdout ? "the output" : draft->path;
+}
+
+void draft_write(struct draft *draft, const char *bytes, size_t count)
+{
+    FILE *file = draft_file(draft);
+
+    require(fwrite(bytes, 1, count, file) == count && fflush(file) == 0, name_of(draft));
+}
+
+static bool close_file(struct draft *draft)
+{
+    FILE *file = draft->file;
+    bool failed = file && ferror(file);
+
+    /* What an earlier write left in errno is long gone. */
+    errno = EIO;
+    draft->file = NULL;
+    return !file || ((file == stdout ? fflush(file) : fclose(file)) == 0 && !failed);
+}
+
+static void release(struct draft *draft)
+{
+    pthread_mutex_lock(&unfinished_lock);
+    for (struct draft **link = &unfinished; *link; link = &(*link)->next) {
+        if (*link == draft) {
+            *link = draft->next;
+            break;
+        }
+    }
+    pthread_mutex_unlock(&unfinished_lock);
+    free(draft->path);
+    free(draft->target);
+    free(draft->temporary);
+    free(draft);
+}
+
+bool draft_finish(struct draft *draft)
+{
+    const char *name = name_of(draft);
+
+    if (!close_file(draft) || (draft->temporary && rename(draft->temporary, draft->target) != 0)) {
+        complain("cannot write %s: %s", name, strerror(errno));
+        draft_discard(draft);
+        return false;
+    }
+    release(draft);
+    return true;
+}
+
+void draft_discard(struct draft *draft)
+{
+    if (draft) {
+        close_file(draft);
+        if (draft->temporary) {
+            unlink(draft->temporary);
+        }
+        release(draft);
     }
 }
 
 void output_write(const char *path, const char *bytes, size_t count)
 {
-    fflush(NULL);
-    if (strcmp(path, "-") == 0) {
-        require(fwrite(bytes, 1, count, stdout) == count && fflush(stdout) == 0, "the output");
-    } else if (is_stream(path)) {
-        FILE *file = fopen(path, "a");
+    struct draft *draft = draft_begin(path, "");
 
-        require(file && fwrite(bytes, 1, count, file) == count && fclose(file) == 0, path);
-    } else {
-        replace(path, bytes, count);
+    if (draft_is_stream(draft)) {
+        fflush(NULL);
+    }
+    draft_write(draft, bytes, count);
+    if (!draft_finish(draft)) {
+        exit(STATUS_ERROR);
     }
 }

@@ -4,12 +4,15 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "sw/cli/message.h"
 #include "sw/optimize/text.h"
+#include "sw/report/output.h"
 #include "sw/wave/views.h"
+#include "sw/wave/whole.h"
 
 struct range {
     uint64_t first;
@@ -42,7 +45,7 @@ static struct range parse_range(const char *option, const char *text, uint64_t l
     return range;
 }
 
-void wave_prepare(const struct wave_request *request, const struct system_options *options,
+void wave_prepare(struct wave_request *request, const struct system_options *options,
                   struct trial *trial)
 {
     spmkit_wave_window *window = &trial->options.wave_window;
@@ -73,7 +76,15 @@ void wave_prepare(const struct wave_request *request, const struct system_option
     }
     window->function = request->function;
     window->marker = request->marker;
+
+    /* The library explains what is wrong with any other name. */
+    const char *suffix = strrchr(request->path, '.');
+
     trial->options.wave_path = request->path;
+    if (suffix && (strcasecmp(suffix, ".fst") == 0 || strcasecmp(suffix, ".vcd") == 0)) {
+        request->draft = draft_begin(request->path, suffix);
+        trial->options.wave_path = draft_path(request->draft);
+    }
 }
 
 /* GTKWave takes a word that starts with a dash for an option, so the path is absolute. */
@@ -104,6 +115,12 @@ void wave_conclude(const struct wave_request *request, const struct trial *trial
     if (!request->path || trial->end == TRIAL_REFUSED || trial->end == TRIAL_NOT_STARTED) {
         return;
     }
+    if (!draft_is_stream(request->draft) && !wave_is_whole(draft_path(request->draft))) {
+        give_up("cannot write %s in full; is the disk full?", request->path);
+    }
+    if (!draft_finish(request->draft)) {
+        exit(STATUS_ERROR);
+    }
     if (trial->statistics.wave_cycles == 0) {
         complain("%s is empty: the run ended in cycle %" PRIu64 ", and its window never opened",
                  request->path, trial->statistics.whole.cycles);
@@ -112,7 +129,7 @@ void wave_conclude(const struct wave_request *request, const struct trial *trial
 
     char *views_path = string_format("%s.gtkw", request->path);
 
-    if (!views_write(views_path, request->views, trial)) {
+    if (!views_write(views_path, request->path, request->views, trial)) {
         complain("%s has been saved by someone else, and is left as it is", views_path);
     }
     if (request->open && trial->end != TRIAL_INTERRUPTED) {

@@ -14,6 +14,7 @@ struct wave_request {
     const char *passes;
     const char *views;
     const char *open;
+    struct draft *draft;
 };
 
 // clang-format off
@@ -30,10 +31,11 @@ struct wave_request {
 // clang-format on
 
 /* Before the run: checks the request, and puts it in the trial's options. */
-void wave_prepare(const struct wave_request *request, const struct system_options *options,
+void wave_prepare(struct wave_request *request, const struct system_options *options,
                   struct trial *trial);
 
-/* After the report: writes the views, and opens them if that was asked for. */
+/* After the report: puts the waveform in its place, writes the views, and opens them if that was
+ * asked for. Gives up if the waveform is not whole. */
 void wave_conclude(const struct wave_request *request, const struct trial *trial);
 
 #endif

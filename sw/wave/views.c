@@ -131,7 +131,8 @@ void views_check(const char *names)
     add_views(NULL, names);
 }
 
-bool views_write(const char *path, const char *names, const struct trial *trial)
+bool views_write(const char *path, const char *waveform, const char *names,
+                 const struct trial *trial)
 {
     struct text old = {0};
     bool ours =
@@ -148,7 +149,7 @@ bool views_write(const char *path, const char *names, const struct trial *trial)
     }
 
     /* With its own path in it, GTKWave finds the waveform again after both have moved. */
-    char *wave_path = allocated(realpath(trial->options.wave_path, NULL));
+    char *wave_path = allocated(realpath(waveform, NULL));
 
     text_add(&writer.file, SIGNATURE);
     if (!strpbrk(wave_path, "\r\n")) {

@@ -9,6 +9,7 @@
 void views_check(const char *names);
 
 /* False if the file exists and is not one of ours, as after GTKWave has saved over it. */
-bool views_write(const char *path, const char *names, const struct trial *trial);
+bool views_write(const char *path, const char *waveform, const char *names,
+                 const struct trial *trial);
 
 #endif

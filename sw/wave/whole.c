@@ -1,0 +1,54 @@
+#include "sw/wave/whole.h"
+
+#include <endian.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+enum fst_block {
+    FST_HIERARCHY = 4,
+    FST_HIERARCHY_LZ4 = 6,
+    FST_HIERARCHY_LZ4_TWICE = 7,
+    FST_WRAPPER = 254,
+    FST_UNFINISHED = 255
+};
+
+/* A block is a type and a length that counts itself. The writer fills both in once the block is
+ * written, and ends with the hierarchy. */
+static bool has_all_blocks(FILE *file, uint64_t size_bytes)
+{
+    int type = EOF;
+
+    for (uint64_t at = 0, length; at < size_bytes; at += 1 + length) {
+        if (fseeko(file, (off_t)at, SEEK_SET) != 0 || (type = getc(file)) == FST_UNFINISHED ||
+            fread(&length, sizeof length, 1, file) != 1) {
+            return false;
+        }
+        length = be64toh(length);
+        if (length < sizeof length || length >= size_bytes - at) {
+            return false;
+        }
+    }
+    return type == FST_HIERARCHY || type == FST_HIERARCHY_LZ4 || type == FST_HIERARCHY_LZ4_TWICE ||
+           type == FST_WRAPPER;
+}
+
+/* The library empties a VCD file that it could not write. */
+bool wave_is_whole(const char *path)
+{
+    FILE *file = fopen(path, "rbe");
+    struct stat status;
+
+    if (!file) {
+        return false;
+    }
+
+    bool whole = fstat(fileno(file), &status) == 0 && status.st_size > 0 &&
+                 (strcasecmp(strrchr(path, '.'), ".vcd") == 0 ||
+                  has_all_blocks(file, (uint64_t)status.st_size));
+
+    fclose(file);
+    return whole;
+}
