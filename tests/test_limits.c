@@ -35,8 +35,8 @@ static const struct limit {
     {"spmkit sweep -o s p.elf $(spmkit export | sed -n 's/^\\([a-z_.]*\\) *= *\\([0-9]*\\).*/"
      "--vary \\1=\\2/p' | head -n 17)",
      "16"},
-    {"spmkit sweep -o s p.elf --vary timer.divider=1..100001", "100,000"},
-    {"spmkit sweep -o s p.elf --vary core.clock=1000..4000000000:1", "100,000"},
+    {"spmkit sweep -o s p.elf --vary timer.divider=1..10001", "10000 values"},
+    {"spmkit sweep -o s p.elf --vary timer.divider=1..9091 --vary memory.latency=1..11", "100,000"},
     {RUN "p.elf -- p.c", "253, EMFILE"},
     {"truncate -s 2G big; " RUN "p.elf -- big end", "-1, EOVERFLOW"},
     {RUN "--max-cycles 99999999999999999999 p.elf", "--max-cycles"},

@@ -84,6 +84,9 @@ void wave_prepare(struct wave_request *request, const struct system_options *opt
     if (suffix && (strcasecmp(suffix, ".fst") == 0 || strcasecmp(suffix, ".vcd") == 0)) {
         request->draft = draft_begin(request->path, suffix);
         trial->options.wave_path = draft_path(request->draft);
+        if (strcasecmp(suffix, ".fst") == 0 && !draft_is_stream(request->draft)) {
+            wave_guard_fst(draft_path(request->draft), request->path);
+        }
     }
 }
 

@@ -1,11 +1,16 @@
 #include "sw/wave/whole.h"
 
 #include <endian.h>
+#include <limits.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+#include "sw/cli/message.h"
 
 enum fst_block {
     FST_HIERARCHY = 4,
@@ -51,4 +56,27 @@ bool wave_is_whole(const char *path)
 
     fclose(file);
     return whole;
+}
+
+static struct {
+    char draft[PATH_MAX];
+    char hierarchy[PATH_MAX + sizeof ".hier"];
+    char message[PATH_MAX + 128];
+} guarded;
+
+static void on_bus_error(int number)
+{
+    unlink(guarded.draft);
+    unlink(guarded.hierarchy);
+    _exit(write(STDERR_FILENO, guarded.message, strlen(guarded.message)) > 0 ? STATUS_ERROR
+                                                                             : 128 + number);
+}
+
+void wave_guard_fst(const char *draft, const char *path)
+{
+    snprintf(guarded.draft, sizeof guarded.draft, "%s", draft);
+    snprintf(guarded.hierarchy, sizeof guarded.hierarchy, "%s.hier", draft);
+    snprintf(guarded.message, sizeof guarded.message,
+             "spmkit: cannot write %s in full; is its disk or " P_tmpdir " full?\n", path);
+    signal(SIGBUS, on_bus_error);
 }

@@ -7,4 +7,8 @@
 /* The path ends in .fst or .vcd. */
 bool wave_is_whole(const char *path);
 
+/* The FST writer maps temporary files, and gets SIGBUS when their disk is full. From this call on,
+ * that ends the process with a message, and removes the draft. */
+void wave_guard_fst(const char *draft, const char *path);
+
 #endif

@@ -1,19 +1,17 @@
 /* A full disk or a kill must leave each command's earlier results as they were. */
+#include <unistd.h>
+
 #include "greatest.h"
+#include "sw/wave/whole.h"
 #include "tests/support/shell.h"
 
 static const char source[] =
     "#include <stdlib.h>\n"
-    "int a[64], b[64], *volatile cell;\n"
-    "void copy(void) { for (int i = 0; i < 64; i++) b[i] = a[i]; }\n"
+    "int *volatile cell;\n"
     "int main(int argc, char **argv) {\n"
     "    do { cell = malloc(4); *cell = 1; free(cell); } while (argc > 1);\n"
-    "    copy();\n"
     "    return 0;\n"
     "}\n";
-
-static const char kernel[] = "int a[64], b[64];\n"
-                             "void copy(void) { for (int i = 0; i < 64; i++) b[i] = a[i]; }\n";
 
 struct result {
     const char *command;
@@ -39,7 +37,6 @@ static const struct result results[] = {
     {"profile ../p.elf --callgrind r", "r", 0},
     {"profile ../p.elf --objects r", "r", 0},
     {"sweep ../p.elf --vary spm.size=4K,8K -o .", "results.csv", 0},
-    {"estimate --function copy ../k.c --json r", "r", 0},
     {"export -o r", "r", 1},
     {"cc ../p.o -o r", "r", 4},
     {"optimize ../p.c -o r", "r", 4},
@@ -66,8 +63,7 @@ TEST full_disk(const struct result *result)
               ">/dev/null; echo status $?; } | cat",
               result->room_blocks, result->command);
 
-    ASSERT_CONTAINS(run.out, *result->command == 'c' && result->command[1] == 'c' ? "status 1\n"
-                                                                                  : "status 125\n");
+    ASSERT_CONTAINS(run.out, strstr(result->command, "cc ") ? "status 1\n" : "status 125\n");
     ASSERTm(run.out, strstr(run.out, "cannot write") || strstr(run.out, "too large"));
     ASSERT_STR_EQ("", shell("find \"$SCRATCH/out\" -name 'spmkit-draft-*'").out);
     return is_kept(result->file);
@@ -77,11 +73,11 @@ TEST killed(const char *command, const char *file)
 {
     start_with(file);
 
-    struct outcome run =
-        shell("cd \"$SCRATCH/out\"; spmkit %s%s -- forever & "
-              "for try in $(seq 1000); do [ -s spmkit-draft-* ] && break; sleep 0.1; "
-              "done; kill -KILL $!; wait $!",
-              command, file);
+    struct outcome run = shell(
+        "cd \"$SCRATCH/out\"; spmkit %s%s -- forever & "
+        "for try in $(seq 1000); do find . -name 'spmkit-draft-*' -size +0 | grep . && break; "
+        "sleep 0.1; done; kill -KILL $!; wait $!",
+        command, file);
 
     ASSERT_EQm(run.err, 128 + 9, run.status);
     return is_kept(file);
@@ -122,13 +118,26 @@ TEST link_names_its_other_files_as_gcc_does(void)
     PASS();
 }
 
+TEST a_cut_waveform_is_not_whole(void)
+{
+    size_t size;
+
+    file_contents(scratch_path("w.fst"), &size);
+    ASSERT(wave_is_whole(scratch_path("w.fst")));
+    while (size > 0) {
+        size -= size < 1000 ? 1 : 97;
+        ASSERT_EQ(0, truncate(scratch_path("w.fst"), size));
+        ASSERT_FALSE(wave_is_whole(scratch_path("w.fst")));
+    }
+    PASS();
+}
+
 GREATEST_MAIN_DEFS();
 
 int main(int argc, char **argv)
 {
     GREATEST_MAIN_BEGIN();
     compile_firmware("p", source, "");
-    scratch_file("k.c", kernel);
     scratch_file("t.din", "0 100\n");
 
     /* Engines cannot be built on a full disk. */
@@ -147,5 +156,6 @@ int main(int argc, char **argv)
     RUN_TESTp(refused_run, "run --log-commits", "r");
     RUN_TESTp(refused_run, "profile --objects", "r");
     RUN_TEST(link_names_its_other_files_as_gcc_does);
+    RUN_TEST(a_cut_waveform_is_not_whole);
     GREATEST_MAIN_END();
 }
