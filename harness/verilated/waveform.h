@@ -1,25 +1,40 @@
 // The waveform file of a Verilated top, in the one format that it was Verilated for, if any.
+// A file that could not be written in full is left empty.
 #ifndef HARNESS_VERILATED_WAVEFORM_H
 #define HARNESS_VERILATED_WAVEFORM_H
 
 #include <Vtop.h>
+#include <unistd.h>
 #include <verilated_syms.h>
 
+#include <cerrno>
 #include <cstdint>
+#include <cstdio>
 #include <cstring>
 #include <string>
+#include <tuple>
 
 #include "harness/engine/wave.h"
 
 #if VM_TRACE_FST
 #include <verilated_fst_c.h>
+
+// The FST writer ignores errors in the file and in its temporary ones, but their streams remember
+// them. The link sends its calls of fclose here.
+static thread_local bool stream_failed;
+
+extern "C" int __real_fclose(FILE *stream);
+extern "C" int __wrap_fclose(FILE *stream)
+{
+    stream_failed |= ferror(stream) != 0;
+
+    const int result = __real_fclose(stream);
+
+    stream_failed |= result != 0;
+    return result;
+}
 #elif VM_TRACE
 #include <verilated_vcd_c.h>
-
-#include <unistd.h>
-
-#include <cerrno>
-#include <tuple>
 
 // Verilator would end the process when a write fails. This empties the file and goes on.
 class VcdSink : public VerilatedVcdFile
@@ -52,6 +67,17 @@ class VcdSink : public VerilatedVcdFile
 class Waveform
 {
   public:
+#if VM_TRACE_FST
+    ~Waveform()
+    {
+        stream_failed = false;
+        file_.close();
+        if (stream_failed && wave_ != nullptr) {
+            std::ignore = truncate(wave_->path, 0);
+        }
+    }
+#endif
+
 #if VM_TRACE
     // `instance` is the subsystem's hierarchical name. Call it once, before cycle 0.
     void open(Vtop &top, const std::string &instance, struct wave *wave)

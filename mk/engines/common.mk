@@ -11,7 +11,7 @@ TRACE_FLAGS_vcd := --trace --trace-structs
 TRACE_FLAGS_fst := --trace-fst --trace-structs
 TRACE_SOURCES_vcd := verilated_vcd_c.cpp
 TRACE_SOURCES_fst := verilated_fst_c.cpp
-TRACE_LIBS_fst := -lz $(if $(wildcard $(VERILATOR_INCLUDE)/fstcpp),-llz4)
+TRACE_LIBS_fst := -Wl,--wrap=fclose -lz $(if $(wildcard $(VERILATOR_INCLUDE)/fstcpp),-llz4)
 
 # Everything but the entry point is hidden, so engines share nothing and calls are direct.
 ENGINE_FLAGS := -std=gnu++17 -fPIC -fvisibility=hidden -fno-stack-protector -fcf-protection=none \

@@ -40,7 +40,7 @@ static bool has_all_blocks(FILE *file, uint64_t size_bytes)
            type == FST_WRAPPER;
 }
 
-/* The library empties a VCD file that it could not write. */
+/* The library empties a file in which it saw a write fail. */
 bool wave_is_whole(const char *path)
 {
     FILE *file = fopen(path, "rbe");

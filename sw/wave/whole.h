@@ -1,4 +1,4 @@
-/* Whether the disk took all of a waveform. Verilator's writers do not say. */
+/* Whether the disk took all of a waveform. */
 #ifndef SW_WAVE_WHOLE_H
 #define SW_WAVE_WHOLE_H
 

@@ -7,7 +7,7 @@
 
 json_t *scratch_json(const char *name)
 {
-    return json_load_file(scratch_path(name), 0, NULL);
+    return keep_reachable(json_load_file(scratch_path(name), 0, NULL));
 }
 
 static json_t *element(json_t *array, const char *step)

@@ -13,19 +13,26 @@
 static char scratch[PATH_MAX];
 static pid_t scratch_owner;
 
-/* What was handed out stays reachable, so that a leak checker reports only the product's leaks. */
-static const char *keep(char *text)
+void *keep_reachable(void *memory)
 {
-    static char **kept;
+    static void **kept;
     static size_t count;
 
-    char **grown = reallocarray(kept, count + 1, sizeof *kept);
-    if (!grown || !text) {
+    void **grown = reallocarray(kept, count + 1, sizeof *kept);
+    if (!grown) {
         errx(EXIT_FAILURE, "out of memory");
     }
     kept = grown;
-    kept[count++] = text;
-    return text;
+    kept[count++] = memory;
+    return memory;
+}
+
+static const char *keep(char *text)
+{
+    if (!text) {
+        errx(EXIT_FAILURE, "out of memory");
+    }
+    return keep_reachable(text);
 }
 
 __attribute__((format(printf, 1, 0))) static const char *format_list(const char *format,

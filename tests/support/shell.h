@@ -22,6 +22,9 @@ struct outcome shell(const char *format, ...) PRINTF_LIKE;
 
 const char *formatted(const char *format, ...) PRINTF_LIKE;
 
+/* Returns its argument, which a leak checker will then not report. */
+void *keep_reachable(void *memory);
+
 /* The absolute path of a name in the scratch folder. */
 const char *scratch_path(const char *name);
 

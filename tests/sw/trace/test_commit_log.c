@@ -45,7 +45,7 @@ TEST a_log_that_is_lost_is_an_error(void)
     struct outcome full = shell("spmkit run -q --log-commits /dev/full %s", program);
 
     ASSERT_EQ(125, full.status);
-    ASSERT_CONTAINS(full.err, "could not be written in full");
+    ASSERT_CONTAINS(full.err, "cannot write /dev/full: No space left");
     ASSERT_CONTAINS(shell("spmkit run --log-commits %s %s", program, program).err, "is an input");
     PASS();
 }
