@@ -160,6 +160,7 @@ static void optimize(struct optimizer *optimizer, const struct request *request)
     optimizer_begin(optimizer, request->any_status);
     passes_run(optimizer, request->only);
     search(optimizer);
+    optimizer_link_again(optimizer);
     progress_end();
     optimize_print_remarks(optimizer, stderr);
     for (size_t index = 0; request->force && index < optimizer->remark_count; index++) {

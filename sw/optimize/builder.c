@@ -6,6 +6,7 @@
 
 #include "sw/cli/message.h"
 #include "sw/optimize/image.h"
+#include "sw/optimize/includes.h"
 #include "sw/optimize/workshop.h"
 #include "sw/simulate/parallel.h"
 
@@ -128,6 +129,23 @@ static void compile(void *context, size_t index)
     text_free(&key);
 }
 
+/* The headers keep their names too, for __FILE__ and the debugger. */
+static void keep_headers(struct job *job)
+{
+    const char *here = job->name[0] == '/' ? "" : "/proc/self/cwd/";
+    char *home = folder_of(job->name);
+    char *route = string_format("%s%.*s", here, (int)(basename(job->name) - job->name), job->name);
+
+    if (!includes_reroute(&job->text, home, route)) {
+        strings_add(&job->options, "-iquote%s", home);
+    }
+    if (*here) {
+        strings_add(&job->options, "-ffile-prefix-map=%s=", here);
+    }
+    free(route);
+    free(home);
+}
+
 static void add_user_jobs(struct build *build)
 {
     const struct invocation *invocation = build->builder->invocation;
@@ -142,10 +160,7 @@ static void add_user_jobs(struct build *build)
         }
         job->name = input_path(invocation, input);
         if (input_is_c(input) && edits_apply(&build->merged.edits, &unit++->file, &job->text)) {
-            char *folder = folder_of(job->name);
-
-            strings_add(&job->options, "-iquote%s", folder);
-            free(folder);
+            keep_headers(job);
         }
         strings_add_all(&job->options, &invocation->options);
         strings_add(&job->options, "-g");

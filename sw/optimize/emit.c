@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "sw/cli/message.h"
+#include "sw/optimize/includes.h"
 #include "sw/optimize/optimizer.h"
 #include "sw/report/output.h"
 
@@ -144,19 +145,55 @@ static void add_with_headers(struct emission *emission, const char *name, const 
     free(home);
 }
 
+static char *absolute_folder(const char *folder)
+{
+    char *path = realpath(folder, NULL);
+
+    if (!path) {
+        give_up("cannot find %s: %s", folder, strerror(errno));
+    }
+
+    char *with_slash = string_format("%s%s", path, path[1] ? "/" : "");
+    free(path);
+    return with_slash;
+}
+
+/* A relative path, so that a project can move as a whole. It ends with a slash. */
+static struct text route_between(const char *from_folder, const char *to_folder)
+{
+    char *from = absolute_folder(from_folder), *to = absolute_folder(to_folder);
+    struct text route = {0};
+    size_t shared = 0;
+
+    for (size_t index = 0; from[index] && from[index] == to[index]; index++) {
+        shared = from[index] == '/' ? index + 1 : shared;
+    }
+    for (const char *rest = from + shared; *rest; rest++) {
+        text_add(&route, "%s", *rest == '/' ? "../" : "");
+    }
+    text_add(&route, "%s", to + shared);
+    free(from);
+    free(to);
+    return route;
+}
+
 static void add_transformed(struct emission *emission, const struct user_file *file,
-                            const struct text *text)
+                            struct text *text, const char *folder)
 {
     char *name = string_format("%s", basename(file->path));
     char *home = folder_of(file->path);
+    struct text route = route_between(folder, home);
 
     for (unsigned number = 2; has_file(emission, name); number++) {
         free(name);
         name = string_format("%u_%s", number, basename(file->path));
     }
+    if (!includes_reroute(text, home, text_string(&route))) {
+        add_word(&emission->flags, "-iquote", home);
+    }
     add_with_headers(emission, name, text);
     add_word(&emission->replaced, "", file->path);
-    add_word(&emission->flags, "-iquote", home);
+    text_free(&route);
     free(home);
     free(name);
 }
@@ -235,7 +272,7 @@ void emit(const struct optimizer *optimizer, const char *folder)
         struct text text = {0};
 
         if (edits_apply(&merged.edits, &optimizer->units[index].file, &text)) {
-            add_transformed(&emission, &optimizer->units[index].file, &text);
+            add_transformed(&emission, &optimizer->units[index].file, &text, folder);
         }
         text_free(&text);
     }

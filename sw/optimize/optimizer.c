@@ -116,6 +116,15 @@ void optimizer_begin(struct optimizer *optimizer, bool any_status)
     read_symbols(optimizer);
 }
 
+void optimizer_link_again(struct optimizer *optimizer)
+{
+    struct text messages = {0};
+
+    builder_discard(builder_build(optimizer->builder, &optimizer->plan, &messages));
+    text_free(&messages);
+    stop_if_interrupted();
+}
+
 void optimizer_free(struct optimizer *optimizer)
 {
     for (size_t index = 0; index < optimizer->remark_count; index++) {

@@ -64,6 +64,9 @@ void optimizer_begin(struct optimizer *optimizer, bool any_status);
 
 /* Only builds it. */
 void optimizer_open(struct optimizer *optimizer);
+/* So that what a link writes on the side, such as a map, describes the result and not a trial. */
+void optimizer_link_again(struct optimizer *optimizer);
+
 void optimizer_free(struct optimizer *optimizer);
 
 /* Says what is going on, once the user has had to wait. */

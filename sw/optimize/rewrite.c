@@ -1,5 +1,6 @@
 #include "sw/optimize/rewrite.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,6 +96,57 @@ unsigned span_line(struct span span)
     return 1 + line_breaks(span.file->text.bytes, span.begin);
 }
 
+/* What follows `#line` or a lone `#`, if the line renumbers those after it. */
+static const char *renumbering(const char *line)
+{
+    static const char directive[] = "line";
+
+    line += strspn(line, " \t");
+    if (*line++ != '#') {
+        return NULL;
+    }
+    line += strspn(line, " \t");
+    line += strncmp(line, directive, strlen(directive)) == 0 ? strlen(directive) : 0;
+    line += strspn(line, " \t");
+    return isdigit((unsigned char)*line) ? line : NULL;
+}
+
+static int literal_length(const char *literal)
+{
+    int length = 1;
+
+    while (!strchr("\"\r\n", literal[length])) {
+        length += 1 + (literal[length] == '\\' && literal[length + 1]);
+    }
+    return length + (literal[length] == '"');
+}
+
+void text_add_line_mark(struct text *text, const struct user_file *file, size_t offset)
+{
+    const int decimal = 10;
+    const char *original = text_string(&file->text), *from = original, *name = NULL;
+    unsigned long number = 1;
+
+    for (const char *line = original; line && line < original + offset;
+         line = strpbrk(line, "\r\n")) {
+        const char *digits = renumbering(line += strspn(line, "\r\n"));
+        char *rest;
+
+        if (digits && line < original + offset) {
+            number = strtoul(digits, &rest, decimal) - 1;
+            from = rest += strspn(rest, " \t");
+            name = *rest == '"' ? rest : name;
+        }
+    }
+    text_add(text, "#line %lu ", number + line_breaks(from, (size_t)(original + offset - from)));
+    if (name) {
+        text_add_bytes(text, name, (size_t)literal_length(name));
+    } else {
+        text_add_literal(text, file->path);
+    }
+    text_add(text, "\n");
+}
+
 /* Starts a line that continues the original at this offset, in the same column. */
 static void resume(struct text *text, const struct user_file *file, size_t offset)
 {
@@ -107,24 +159,13 @@ static void resume(struct text *text, const struct user_file *file, size_t offse
     if (text->length && text->bytes[text->length - 1] != '\n') {
         text_add(text, "\n");
     }
-    text_add(text, "#line %u ", 1 + line_breaks(original, offset));
-    text_add_literal(text, file->path);
-    text_add(text, "\n");
+    text_add_line_mark(text, file, offset);
     while (start && !strchr("\r\n", original[start - 1])) {
         start--;
     }
     for (; start < offset && !strchr("\r\n", original[offset]); start++) {
         text_add(text, original[start] == '\t' ? "\t" : " ");
     }
-}
-
-void text_add_span(struct text *text, struct span span)
-{
-    if (!text->length) {
-        text_add(text, "\n");
-    }
-    resume(text, span.file, span.begin);
-    text_add(text, "%.*s\n", SPAN_TEXT(span));
 }
 
 static size_t position(const struct edit *edit)

@@ -62,7 +62,8 @@ unsigned span_line(struct span span);
 /* For printf's "%.*s". */
 #define SPAN_TEXT(span) (int)((span).end - (span).begin), (span).file->text.bytes + (span).begin
 
-/* Adds a copy of the span on lines of its own, after a `#line` that leads back to it. */
-void text_add_span(struct text *text, struct span span);
+/* Adds a `#line` that leads back to this offset. It follows the file's own, as bison writes them.
+ */
+void text_add_line_mark(struct text *text, const struct user_file *file, size_t offset);
 
 #endif

@@ -90,13 +90,19 @@ static void index_unit(struct census *census, size_t index)
 {
     const struct source_unit *unit = census->units[index].parsed;
     size_t *mentions = ARENA_NEW(census->arena, size_t, unit->symbol_count);
+    size_t *declarers = ARENA_NEW(census->arena, size_t, unit->symbol_count);
 
     census->first_mentions[index] = mentions;
     for (size_t number = 0; number < unit->definition_count; number++) {
         const struct source_node *definition = unit->definitions[number];
 
         SOURCE_FOR_EACH (node, definition) {
-            if (node->symbol && !mentions[node->symbol->index]) {
+            /* An `extern` in a block declares nothing outside it. */
+            if (node->kind == NODE_VARIABLE && node->parent) {
+                declarers[node->symbol->index] = number + 1;
+            }
+            if (node->symbol && !mentions[node->symbol->index] &&
+                declarers[node->symbol->index] != number + 1) {
                 mentions[node->symbol->index] = node->index + 1;
             }
         }

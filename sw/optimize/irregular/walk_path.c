@@ -167,6 +167,22 @@ void walk_land(struct walk *walk, const struct jumps *jumps)
     walk->pending_jumps -= jumps->count;
 }
 
+/* By an `extern` in a block around the place. */
+static bool is_declared_in_block(const struct source_node *place,
+                                 const struct source_symbol *symbol)
+{
+    const struct source_node *function = source_enclosing(place, NODE_FUNCTION);
+
+    for (const struct source_node *node = function; node && node->index < place->index;
+         node = source_next(node, function)) {
+        if (node->kind == NODE_VARIABLE && node->symbol == symbol &&
+            source_contains(node->parent->parent, place)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The variable as the walk's own file knows it, if its name leads to it where the walk starts. */
 static const struct source_symbol *visible_global(const struct walk *walk,
                                                   const struct source_symbol *symbol)
@@ -192,8 +208,10 @@ static const struct source_symbol *visible_global(const struct walk *walk,
             found = other;
         }
     }
-    return found && census_is_declared(walk->census, walk->unit, found, root->function) ? found
-                                                                                        : NULL;
+    return found && (census_is_declared(walk->census, walk->unit, found, root->function) ||
+                     is_declared_in_block(walk->scope, found))
+               ? found
+               : NULL;
 }
 
 const struct formula *walk_object(struct walk *walk, const struct source_symbol *symbol)

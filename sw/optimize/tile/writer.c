@@ -295,10 +295,10 @@ static void write_tiles(struct writer *writer, struct span span)
     text_add(text,
              "          const long spm_last = spm_loop.end - 1;\n"
              "          long spm_count1 = spm_loop.first - 1;\n"
-             "          for (; spm_count1 < spm_last; %s)\n#line %u ",
-             print(writer, step), source_body(loop)->range.line);
-    text_add_literal(text, span.file->path);
-    text_add(text, "\n%s\n", counted_body(writer, tiling->loop));
+             "          for (; spm_count1 < spm_last; %s)\n",
+             print(writer, step));
+    text_add_line_mark(text, span.file, source_body(loop)->range.begin);
+    text_add(text, "%s\n", counted_body(writer, tiling->loop));
     FOR_EACH_TILE_REGION (region, tiling) {
         if (!region->why_not_copied) {
             text_add(text, "          SPM_TILE_KEEP(spm_view%zu);\n",

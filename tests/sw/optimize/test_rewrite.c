@@ -61,6 +61,19 @@ TEST lines_keep_their_numbers_in_any_file(void)
     PASS();
 }
 
+TEST a_generated_file_keeps_its_own_numbering(void)
+{
+    struct edits edits = {0};
+
+    load("#line 40 \"g\\\".y\"\r\n\r\nx\n # 7\ny");
+    edit_before(&edits, span_of("x"), "\n");
+    edit_after(&edits, (struct span){&file, 0, file.text.length}, "\n");
+    CHECK_CALL(gives(&edits,
+                     LINE(1) "#line 40 \"g\\\".y\"\r\n\r\n\n#line 41 \"g\\\".y\"\nx\n # 7\ny\n"
+                             "#line 7 \"g\\\".y\"\n"));
+    PASS();
+}
+
 TEST a_replacement_conflicts_only_with_edits_inside_it(void)
 {
     struct edits replacement = {0}, around = {0}, inside = {0}, beside = {0};
@@ -88,6 +101,7 @@ int main(int argc, char **argv)
     GREATEST_MAIN_BEGIN();
     RUN_TEST(insertions_nest_as_their_spans_do);
     RUN_TEST(lines_keep_their_numbers_in_any_file);
+    RUN_TEST(a_generated_file_keeps_its_own_numbering);
     RUN_TEST(a_replacement_conflicts_only_with_edits_inside_it);
     GREATEST_MAIN_END();
 }
