@@ -88,7 +88,7 @@ class Proof:
     def circuit(self, name: str, checks: str) -> str:
         stem = self.folder / name
         return (f"select -assert-any {checks}\nchformal -assert -remove {checks} %n\n"
-                f"{TO_WORDS}write_rtlil {stem}.il\n"
+                f"{TO_WORDS}write_json {stem}.netlist\n"
                 f"{TO_GATES}write_aiger -zinit -ywmap {stem}.json {stem}.aig\n")
 
     def write_circuits(self) -> None:
@@ -111,13 +111,15 @@ class Proof:
         Path(f"{stem}.log").write_text(log, encoding="utf-8")
         return log
 
-    def write_waveform(self) -> None:
+    def write_replay(self) -> None:
+        """A script that draws the failing run. PyPI's Yosys has no simulator to run it with."""
         stem = self.folder / "rules"
         trace = Path(f"{stem}.aiw")
         trace.write_text(trace.read_text().replace("# DONE", ""))
         subprocess.run([f"{self.yosys}-witness", "aiw2yw", trace, f"{stem}.json", f"{stem}.yw"],
                        capture_output=True, check=False)
-        self.run_yosys("waveform", f"read_rtlil {stem}.il\nsim -r {stem}.yw -vcd {stem}.vcd\n")
+        script = f"read_json {stem}.netlist\nsim -r {stem}.yw -vcd {stem}.vcd\n"
+        (self.folder / "replay.ys").write_text(script)
 
     def prove(self) -> str:
         method = self.settings["method"]
@@ -125,9 +127,9 @@ class Proof:
         log = self.solve("rules", f"{engine} -T {LIMIT_SECONDS}; "
                                   f"write_cex -a {self.folder}/rules.aiw")
         if broken := re.search(r"Output (\d+) .*was asserted in frame (\d+)", log):
-            self.write_waveform()
+            self.write_replay()
             rule = self.checks("rules")[int(broken[1])]
-            self.fail(f"{rule} fails in cycle {broken[2]}", "rules.vcd")
+            self.fail(f"{rule} fails in cycle {broken[2]}", "replay.ys")
         if proved not in log:
             self.fail("no verdict", "rules.log")
         return f"proved by {method}"
