@@ -188,6 +188,12 @@ bool source_assigns(const struct source_node *root, const struct source_symbol *
     return false;
 }
 
+bool source_is_alias(const struct source_symbol *symbol)
+{
+    return source_has_attribute(symbol, "alias") || source_has_attribute(symbol, "weakref") ||
+           (symbol->attributes && strstr(symbol->attributes, " asm(\""));
+}
+
 bool source_has_attribute(const struct source_symbol *symbol, const char *name)
 {
     static const char opening[] = "__attribute__((";

@@ -79,4 +79,7 @@ bool source_assigns(const struct source_node *root, const struct source_symbol *
 /* Such as "weak", "cleanup" or "section". */
 bool source_has_attribute(const struct source_symbol *symbol, const char *name);
 
+/* Whether it may be another name for an object: by an attribute, or an asm label. */
+bool source_is_alias(const struct source_symbol *symbol);
+
 #endif

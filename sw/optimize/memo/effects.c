@@ -81,8 +81,7 @@ static void use_variable(struct walk *walk, const struct source_node *lvalue,
                     (symbol_is_private(symbol) && type_is_storable(symbol->type));
 
     if (symbol->is_thread_local || strcmp(symbol->name, "errno") == 0 ||
-        (symbol->is_register && symbol->storage != STORAGE_AUTOMATIC) ||
-        source_has_attribute(symbol, "alias")) {
+        (symbol->is_register && symbol->storage != STORAGE_AUTOMATIC) || source_is_alias(symbol)) {
         object_to(walk, "uses ", symbol->name);
     } else if (symbol_never_changes(walk->program, symbol) && !(use & USE_WRITE)) {
         return;

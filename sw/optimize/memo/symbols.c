@@ -79,7 +79,7 @@ bool symbol_never_changes(const struct program *program, const struct source_sym
     size_t count;
 
     if (symbol->storage == STORAGE_AUTOMATIC || source_has_attribute(symbol, "section") ||
-        source_has_attribute(symbol, "alias") || source_has_attribute(symbol, "weak")) {
+        source_is_alias(symbol) || source_has_attribute(symbol, "weak")) {
         return false;
     }
     if (symbol->type->is_const) {

@@ -79,6 +79,10 @@ static const char *obstacle_at(struct arena *arena, const struct source_node *lo
     if (is_opaque(node)) {
         return "it has volatile, asm or other code whose effects are not known";
     }
+    if (node->kind == NODE_NAME && node->symbol->kind == SYMBOL_VARIABLE &&
+        source_is_alias(node->symbol)) {
+        return arena_format(arena, "%s may be another name for an object", node->symbol->name);
+    }
     if (node->kind == NODE_CALL && !is_harmless(node->symbol, 0)) {
         return arena_format(arena, "it calls %s, which may use memory",
                             nest_text(arena, node->children[0]));

@@ -140,9 +140,13 @@ TEST says_why_it_leaves_a_loop_alone(void)
         {"for (i = 0; i < n; i++) if (i & n) a[i] = 0;",
          "a cannot be copied: what is written of it"},
         {"for (i = 0; i < n; i++) p[a[i]] = 0;", "p[a[i]] could change p"},
+        {"for (i = 1; i < n; i++) a[i] = same[i - 1];", "same may be another name"},
+        {"for (i = 1; i < n; i++) a[i] = label[i - 1];", "label may be another name"},
     };
     const char *source =
-        "int a[999], *p = a, rand(void); volatile int device; int main(int n) { int i;\n";
+        "int a[999], *p = a, rand(void); volatile int device; "
+        "extern int same[999] __attribute__((alias(\"a\"))), label[] __asm__(\"a\"); "
+        "int main(int n) { int i;\n";
 
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         source = formatted("%s%s\n", source, cases[i][0]);
