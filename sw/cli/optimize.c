@@ -83,6 +83,11 @@ static double parse_effort(const char *text)
     return effort;
 }
 
+static bool is_same_name(const char *path, const char *other)
+{
+    return other && strcmp(path, other) == 0 && strcmp(path, "/dev/null") != 0;
+}
+
 static void check_request(const struct request *request, const struct system_options *options,
                           const struct invocation *invocation)
 {
@@ -90,6 +95,10 @@ static void check_request(const struct request *request, const struct system_opt
         give_up("name the program to write with -o, as in -o prog.elf");
     }
     passes_check(request->only);
+    if (is_same_name(request->output, options->json_path) ||
+        is_same_name(request->output, request->html_path)) {
+        give_up("%s is the program; write the report to another file", request->output);
+    }
     options_check_output(options, request->output);
     options_check_output(options, request->html_path);
     for (size_t index = 0; index < invocation->options.count; index++) {

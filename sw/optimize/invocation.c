@@ -38,6 +38,10 @@ static const char *read_word(const char *line, const char *at, struct text *word
             quote = quote ? 0 : *at;
             continue;
         }
+        if (redirects && !quote && strchr(">|", *at)) {
+            give_up("a training run's output cannot be redirected; remove or quote the %c in: %s",
+                    *at, line);
+        }
         at += *at == '\\' && at[1] && (!quote || (quote == '"' && strchr("\"\\", at[1])));
         text_add_bytes(word, at, 1);
     }
@@ -118,6 +122,18 @@ static const char *language_of(const char *path, const char *chosen)
     return NULL;
 }
 
+/* With picolibc's specs, gcc ignores a long option that it does not know. */
+static void check_long_option(const char *word)
+{
+    char *name = string_format("%.*s", (int)strcspn(word, "="), word);
+
+    if (!is_listed(name, " --ansi --coverage --crt0 --oslib --param --pedantic --picolibc-prefix "
+                         "--specs --static --std --sysroot --verbose ")) {
+        give_up("there is no option %s; see spmkit optimize --help", name);
+    }
+    free(name);
+}
+
 void invocation_read(struct invocation *invocation, const struct strings *arguments)
 {
     struct strings all = {0};
@@ -134,6 +150,9 @@ void invocation_read(struct invocation *invocation, const struct strings *argume
         }
         if (is_listed(word, " -c -S -E -M -MM -fsyntax-only - ")) {
             give_up("optimize builds a whole program from files, so it cannot take %s", word);
+        }
+        if (strncmp(word, "--", 2) == 0) {
+            check_long_option(word);
         }
         if (strncmp(word, "-x", 2) == 0) {
             language = word[2] ? word + 2 : value;

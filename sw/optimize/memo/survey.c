@@ -82,16 +82,10 @@ static void add_unit(struct survey *survey, size_t unit, bool with_expressions)
 
 struct survey survey_create(struct optimizer *optimizer, bool with_expressions)
 {
-    struct survey survey = {.program.arena = arena_create()};
+    struct survey survey = {.program = program_of(optimizer)};
     struct program *program = &survey.program;
 
     survey.units = optimizer_units(optimizer, &survey.unit_count);
-    for (size_t unit = 0; unit < survey.unit_count; unit++) {
-        if (survey.units[unit].parsed) {
-            ARENA_APPEND(program->arena, program->units, program->unit_count,
-                         survey.units[unit].parsed);
-        }
-    }
     for (size_t unit = 0; unit < survey.unit_count; unit++) {
         add_unit(&survey, unit, with_expressions);
     }

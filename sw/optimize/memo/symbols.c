@@ -2,6 +2,19 @@
 
 #include <string.h>
 
+struct program program_of(struct optimizer *optimizer)
+{
+    struct program program = {.arena = arena_create()};
+    size_t count;
+
+    for (const struct unit *unit = optimizer_units(optimizer, &count); count-- > 0; unit++) {
+        if (unit->parsed) {
+            ARENA_APPEND(program.arena, program.units, program.unit_count, unit->parsed);
+        }
+    }
+    return program;
+}
+
 bool type_has_volatile(const struct source_type *type)
 {
     bool found = type->is_volatile || type->kind == TYPE_OTHER ||

@@ -2,6 +2,7 @@
 #ifndef SW_OPTIMIZE_MEMO_SYMBOLS_H
 #define SW_OPTIMIZE_MEMO_SYMBOLS_H
 
+#include "sw/optimize/pass.h"
 #include "sw/source/arena.h"
 #include "sw/source/source.h"
 
@@ -14,6 +15,9 @@ struct program {
     size_t unit_count;
     struct arena *arena; /* holds the results of all analyses */
 };
+
+/* The files that could be parsed. The caller destroys the arena. */
+struct program program_of(struct optimizer *optimizer);
 
 bool type_is_scalar(const struct source_type *type);
 

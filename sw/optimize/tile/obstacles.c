@@ -1,7 +1,7 @@
 /* What keeps a loop from being tiled, and what must hold still while it runs. */
 #include <string.h>
 
-#include "sw/optimize/memo/library.h"
+#include "sw/optimize/memo/effects.h"
 #include "sw/optimize/tile/tiling.h"
 
 enum {
@@ -21,11 +21,12 @@ static bool is_opaque(const struct source_node *node)
 }
 
 /* It touches only its own variables and constant tables. */
-static bool is_harmless(const struct source_symbol *function, int depth)
+static bool is_harmless(const struct program *program, const struct source_node *call, int depth)
 {
+    const struct source_symbol *function = call->symbol;
+
     if (!function || !function->definition || function->is_system) {
-        return function && library_classify(function->name) != LIBRARY_UNKNOWN &&
-               (function->is_system || !function->definition);
+        return calls_library(program, call);
     }
     if (depth == MOST_CALLS_DEEP || source_has_attribute(function, "weak")) {
         return false;
@@ -34,7 +35,7 @@ static bool is_harmless(const struct source_symbol *function, int depth)
         const struct source_symbol *symbol = node->kind == NODE_NAME ? node->symbol : NULL;
 
         if (is_opaque(node) || (is_memory(node) && node->children[0]->type->kind != TYPE_ARRAY) ||
-            (node->kind == NODE_CALL && !is_harmless(node->symbol, depth + 1)) ||
+            (node->kind == NODE_CALL && !is_harmless(program, node, depth + 1)) ||
             (symbol && symbol->kind == SYMBOL_VARIABLE && symbol->storage != STORAGE_AUTOMATIC &&
              !symbol->type->is_const)) {
             return false;
@@ -66,9 +67,11 @@ bool tile_has_side_effect(const struct source_node *expression)
     return false;
 }
 
-static const char *obstacle_at(struct arena *arena, const struct source_node *loop,
+static const char *obstacle_at(const struct program *program, const struct source_node *loop,
                                const struct source_node *node)
 {
+    struct arena *arena = program->arena;
+
     if (node->kind == NODE_RETURN || node->kind == NODE_GOTO ||
         (node->kind == NODE_BREAK && source_jump_target(node) == loop)) {
         return "it can end early";
@@ -83,7 +86,7 @@ static const char *obstacle_at(struct arena *arena, const struct source_node *lo
         source_is_alias(node->symbol)) {
         return arena_format(arena, "%s may be another name for an object", node->symbol->name);
     }
-    if (node->kind == NODE_CALL && !is_harmless(node->symbol, 0)) {
+    if (node->kind == NODE_CALL && !is_harmless(program, node, 0)) {
         return arena_format(arena, "it calls %s, which may use memory",
                             nest_text(arena, node->children[0]));
     }
@@ -120,18 +123,18 @@ static bool is_tied_to_directive(const struct source_node *loop)
            memmem(text + line, end - line, "pragma omp", strlen("pragma omp"));
 }
 
-bool tile_can_hold_buffer(const struct source_node *loop)
+bool tile_can_hold_buffer(const struct program *program, const struct source_node *loop)
 {
     SOURCE_FOR_EACH (node, loop) {
         if (is_entry(loop, node) || is_opaque(node) ||
-            (node->kind == NODE_CALL && !is_harmless(node->symbol, 0))) {
+            (node->kind == NODE_CALL && !is_harmless(program, node, 0))) {
             return false;
         }
     }
     return node_is_editable(loop) && !is_tied_to_directive(loop);
 }
 
-const char *tile_find_obstacle(struct arena *arena, const struct source_node *loop)
+const char *tile_find_obstacle(const struct program *program, const struct source_node *loop)
 {
     const struct source_node *condition =
         loop->children[loop->kind == NODE_FOR ? FOR_CONDITION : loop->kind == NODE_DO];
@@ -140,7 +143,7 @@ const char *tile_find_obstacle(struct arena *arena, const struct source_node *lo
         return "it is part of a macro";
     }
     SOURCE_FOR_EACH (node, loop) {
-        const char *obstacle = obstacle_at(arena, loop, node);
+        const char *obstacle = obstacle_at(program, loop, node);
 
         if (obstacle) {
             return obstacle;

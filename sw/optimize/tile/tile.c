@@ -17,6 +17,7 @@ enum {
 struct study {
     struct optimizer *optimizer;
     const struct subject *subject;
+    struct program program;
     const struct unit *unit;
     struct arena *arena;
     struct ranges *certain, *guesses;
@@ -43,7 +44,7 @@ static const char *analyse(const struct study *study, struct tiling *tiling, int
 {
     struct nest_options options = {.ranges = study->certain};
     struct source_error error;
-    const char *obstacle = tile_find_obstacle(study->arena, tiling->node);
+    const char *obstacle = tile_find_obstacle(&study->program, tiling->node);
 
     if (obstacle) {
         return obstacle;
@@ -136,12 +137,13 @@ static void select_loop(const struct study *study, struct selection *selection,
 }
 
 /* Taking and returning the direct ways flushes them, so the buffer is held as long as is safe. */
-static const struct source_node *holder_of(const struct source_node *loop)
+static const struct source_node *holder_of(const struct study *study,
+                                           const struct source_node *loop)
 {
     const struct source_node *holder = loop;
 
     for (const struct source_node *node = loop->parent; node; node = node->parent) {
-        if (source_is_loop(node) && tile_can_hold_buffer(node)) {
+        if (source_is_loop(node) && tile_can_hold_buffer(&study->program, node)) {
             holder = node;
         }
     }
@@ -153,12 +155,12 @@ static bool write_edits(const struct study *study, const struct selection *selec
                         struct edits *edits)
 {
     for (size_t i = selection->count; i-- > 0;) {
-        const struct source_node *holder = holder_of(selection->tilings[i]->node);
+        const struct source_node *holder = holder_of(study, selection->tilings[i]->node);
         const char *name = arena_format(study->arena, "spm_holder%zu", holder->index);
         bool is_new = true;
 
         for (size_t j = i + 1; j < selection->count; j++) {
-            is_new &= holder_of(selection->tilings[j]->node) != holder;
+            is_new &= holder_of(study, selection->tilings[j]->node) != holder;
         }
         if (is_new) {
             edit_before(edits, node_span(study->unit, holder),
@@ -329,6 +331,7 @@ void tile_propose(struct optimizer *optimizer)
                 : "there is no direct way to spare");
         return;
     }
+    study.program = program_of(optimizer);
     for (const struct unit *units = optimizer_units(optimizer, &count); count-- > 0; units++) {
         if (!units->parsed) {
             continue;
@@ -346,4 +349,5 @@ void tile_propose(struct optimizer *optimizer)
         }
         arena_destroy(study.arena);
     }
+    arena_destroy(study.program.arena);
 }

@@ -6,6 +6,7 @@
 #define SW_OPTIMIZE_TILE_TILING_H
 
 #include "sw/nest/nest.h"
+#include "sw/optimize/memo/symbols.h"
 #include "sw/optimize/pass.h"
 
 enum {
@@ -75,10 +76,10 @@ struct tiling {
          region < (tiling)->regions + (tiling)->region_count; region++)
 
 /* obstacles.c. Each returns the reason why the loop cannot be tiled, or NULL. */
-const char *tile_find_obstacle(struct arena *arena, const struct source_node *loop);
+const char *tile_find_obstacle(const struct program *program, const struct source_node *loop);
 const char *tile_find_inputs(struct tiling *tiling);
 /* Whether the loop can be wrapped, and calls nothing that could want the buffer or never return. */
-bool tile_can_hold_buffer(const struct source_node *loop);
+bool tile_can_hold_buffer(const struct program *program, const struct source_node *loop);
 bool tile_has_side_effect(const struct source_node *expression);
 
 /* boxes.c */

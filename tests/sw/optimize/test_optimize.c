@@ -51,11 +51,10 @@ TEST keeps_the_results_and_saves_cycles_on_another_input(void)
     ASSERT_STR_EQ(sums, shell(IN_SCRATCH "cksum main.c lib/*").out);
     ASSERT_EQ(1, shell(IN_SCRATCH "test -e 'out file'").status);
 
-    ASSERT_EQ(0,
-              shell(IN_SCRATCH "spmkit cc " SOURCES "-o plain.elf && for p in plain fit; do "
-                               "echo 5003 | spmkit run -q --engine model --json $p.json $p.elf "
-                               "-- $p.txt; done && cmp plain.txt fit.txt")
-                  .status);
+    ASSERT_EQ(0, shell(IN_SCRATCH "spmkit cc " SOURCES "-o plain.elf && for p in plain fit; do "
+                                  "echo 5003 | spmkit run -q --engine model --json $p.json $p.elf "
+                                  "-- $p.txt; done && cmp plain.txt fit.txt")
+                     .status);
     ASSERT_LT(2 * number_at(scratch_json("fit.json"), "cycles"),
               number_at(scratch_json("plain.json"), "cycles"));
     PASS();
@@ -113,6 +112,9 @@ static const char *const mistakes[][2] = {
     {SOURCES "-o bad.elf --train 'out < nothing'", "cannot read nothing"},
     {SOURCES "-o bad.elf --train \"it's\"", "quote is not closed"},
     {SOURCES "-o bad.elf --only gather,fast", "no pass 'fast'"},
+    {SOURCES "-o bad.elf --trian=out", "there is no option --trian;"},
+    {SOURCES "-o bad.elf --train 'out >log'", "cannot be redirected"},
+    {SOURCES "-o bad.elf --json bad.elf", "bad.elf is the program"},
     {SOURCES "-o bad.elf --effort lots", "--effort cannot be"},
     {SOURCES "-o bad.elf --emit lib", "would write beside lib/sum.c"},
     {SOURCES "-c -o bad.elf", "cannot take -c"},

@@ -73,6 +73,22 @@ TEST an_extern_in_a_block_stays_there(void)
     PASS();
 }
 
+TEST a_function_of_its_own_is_not_libm(const char *declaration)
+{
+    scratch_file("own.c", "extern int table[], order[];\n"
+                          "double round(double at) { return order[(int)at + 1] = 5; }\n");
+    scratch_file(
+        "user.c",
+        formatted("%s\nextern int table[], order[];\n"
+                  "static int sum(int n) {\n"
+                  "    for (int i = 0; i < n %% 499; i++) table[i] = order[i] + round(i);\n"
+                  "    return table[3];\n}\n%s",
+                  declaration, PRINT_SUM));
+    CHECK_CALL(keeps_its_meaning("--only tile", "-fno-builtin user.c own.c",
+                                 "user.c:4: tile: declined: it calls round"));
+    PASS();
+}
+
 TEST the_map_is_that_of_the_result(void)
 {
     scratch_file("empty.c", "int main(void) { for (volatile int i = 0; i < 9000; i++) {} }\n");
@@ -93,6 +109,8 @@ int main(int argc, char **argv)
     RUN_TEST(each_folder_keeps_its_own_headers);
     RUN_TEST(a_macro_may_name_a_header);
     RUN_TEST(an_extern_in_a_block_stays_there);
+    RUN_TEST1(a_function_of_its_own_is_not_libm, "#include <math.h>");
+    RUN_TEST1(a_function_of_its_own_is_not_libm, "double round(double);");
     RUN_TEST(the_map_is_that_of_the_result);
     GREATEST_MAIN_END();
 }
