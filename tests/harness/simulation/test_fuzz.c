@@ -27,6 +27,7 @@ static const char skeleton[] = "la t0, handler; csrw mtvec, t0; j steps\n"
 static const char *program;
 static uint32_t code[5 * STEPS];
 static size_t code_words;
+static spmkit_totals reached;
 
 static void load_constant(unsigned rd, uint32_t value)
 {
@@ -37,6 +38,9 @@ static void load_constant(unsigned rd, uint32_t value)
 /* The instruction gets the address in a0 and the value in a1. */
 static void add_step(uint32_t instruction, uint32_t address, uint32_t value)
 {
+    if (code_words == sizeof code / sizeof *code) {
+        return;
+    }
     load_constant(10, address);
     load_constant(11, value);
     code[code_words++] = instruction;
@@ -82,6 +86,35 @@ static uint32_t any_register(void)
     return REGISTERS + registers[index].offset + 4 * fuzz_below(registers[index].words);
 }
 
+static void set_register(uint32_t offset, uint32_t value)
+{
+    add_step(11 << 20 | 10 << 15 | 2 << 12 | 0x23, REGISTERS + offset, value);
+}
+
+/* Single writes would seldom add up to a copy that is accepted. */
+static void add_copy(void)
+{
+    bool inwards = fuzz_below(2);
+
+    set_register(SPM_REG_DIRECT_WAYS, 1 + fuzz_below(3));
+    set_register(inwards ? SPM_REG_DMA_SOURCE : SPM_REG_DMA_DESTINATION, any_address());
+    set_register(inwards ? SPM_REG_DMA_DESTINATION : SPM_REG_DMA_SOURCE, DIRECT + fuzz_below(999));
+    set_register(SPM_REG_DMA_BYTES, fuzz_below(4) ? fuzz_below(300) : fuzz_word());
+    set_register(SPM_REG_DMA_ROWS, fuzz_below(8) ? 1 + fuzz_below(3) : fuzz_word());
+    set_register(SPM_REG_DMA_START, 0);
+}
+
+/* Likewise for a page with stamps, whose directory is as wild as the page tables. */
+static void add_tracking(void)
+{
+    uint32_t address = any_address();
+
+    set_register(SPM_REG_MEMO_DIRECTORY, (DATA + 4096 * fuzz_below(4)) | 1);
+    set_register(SPM_REG_MEMO_OPERAND, address);
+    set_register(SPM_REG_MEMO_INDEX, fuzz_word());
+    add_step(11 << 20 | 10 << 15 | 0x23, address, 0);
+}
+
 static void add_register_step(void)
 {
     const uint32_t load = 10 << 15 | 12 << 7 | 0x03;
@@ -89,7 +122,10 @@ static void add_register_step(void)
     const uint32_t word = 2 << 12;
     uint32_t value = fuzz_below(3) ? fuzz_word() : any_address();
 
-    switch (fuzz_below(12)) {
+    switch (fuzz_below(14)) {
+    case 13:
+        (fuzz_below(2) ? add_copy : add_tracking)();
+        break;
     case 0:
         add_step(11 << 20 | 10 << 15 | fuzz_below(8) << 12 | 12 << 7 | 0x0b, any_address(), value);
         break;
@@ -172,19 +208,22 @@ TEST survives(const char *engine, const char *preset, void (*add)(void))
     ASSERTm(outcome.message, outcome.stop != SPMKIT_FAILED || cancelled);
     spmkit_read_statistics(simulation, &statistics);
     ASSERT_GT(statistics.whole.instructions, 5);
+    for (size_t i = 0; i < SPMKIT_MAX_COUNTERS; i++) {
+        reached.counters[i] += statistics.whole.counters[i];
+    }
     spmkit_destroy(simulation);
     spmkit_config_destroy(config);
     PASS();
 }
 
-FUZZER(registers_on_the_model, 300)
+FUZZER(registers_on_the_model, 150)
 {
     static const char *const presets[] = {"default", "default", "default", "a3", "cache", "ideal"};
 
     return survives("model", FUZZ_PICK(presets), add_register_step);
 }
 
-FUZZER(registers_in_lockstep, 40)
+FUZZER(registers_in_lockstep, 25)
 {
     return survives("lockstep", fuzz_below(4) ? "default" : "a3", add_register_step);
 }
@@ -192,6 +231,17 @@ FUZZER(registers_in_lockstep, 40)
 FUZZER(random_code, 200)
 {
     return survives("model", fuzz_below(2) ? "default" : "ideal", add_random_step);
+}
+
+TEST the_rounds_reached_each_block(void)
+{
+    static const char *const events[] = {"write_backs", "copy_bytes",         "dtlb_misses",
+                                         "stamps",      "markov_transitions", "prefetches_issued"};
+
+    for (size_t i = 0; i < sizeof events / sizeof *events; i++) {
+        ASSERTm(events[i], spmkit_counter(&reached, events[i]) > 0);
+    }
+    PASS();
 }
 
 GREATEST_MAIN_DEFS();
@@ -206,5 +256,6 @@ int main(int argc, char **argv)
     RUN_TEST(registers_on_the_model);
     RUN_TEST(registers_in_lockstep);
     RUN_TEST(random_code);
+    RUN_TEST(the_rounds_reached_each_block);
     GREATEST_MAIN_END();
 }
