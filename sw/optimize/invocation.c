@@ -160,6 +160,8 @@ void invocation_read(struct invocation *invocation, const struct strings *argume
             *APPEND(invocation->inputs, invocation->input_count) =
                 (struct input){invocation->words.count, language_of(word, language)};
             strings_add(&invocation->words, "%s", word);
+        } else if (is_listed(word, " -s -Wl,-s -Wl,-S -Wl,--strip-all -Wl,--strip-debug ")) {
+            complain("warning: %s is left out, as the passes need symbols; strip the result", word);
         } else if (strncmp(word, "-M", 2) != 0) {
             /* Dependency files would name the temporary objects. */
             invocation->own_startup |= is_listed(word, " -nostartfiles -nostdlib ");

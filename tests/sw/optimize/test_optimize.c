@@ -64,10 +64,10 @@ TEST takes_objects_archives_and_option_files(void)
 {
     scratch_file("options", "-I lib 'main.c' -L. -lseed");
 
-    struct outcome run =
-        shell(IN_SCRATCH "spmkit cc -c seed.S && riscv64-unknown-elf-ar rcs libseed.a "
-                         "seed.o && cp lib/sum.c lib/sum.txt && " OPTIMIZE
-                         "-MMD -march=rv32imc @options -x c lib/sum.txt -ofit.elf -- out < count");
+    struct outcome run = shell(
+        IN_SCRATCH "spmkit cc -c seed.S && riscv64-unknown-elf-ar rcs libseed.a "
+                   "seed.o && cp lib/sum.c lib/sum.txt && " OPTIMIZE
+                   "-MMD -s -march=rv32imc @options -x c lib/sum.txt -ofit.elf -- out < count");
     ASSERT_EQm(run.err, 0, run.status);
     ASSERT_CONTAINS(run.err, "lib/sum.txt:6: gather: applied");
     PASS();
