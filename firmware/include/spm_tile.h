@@ -25,6 +25,10 @@ struct spm_tile_span {
     long first, first_step, last, last_step;
 };
 
+struct spm_tile_box {
+    long first[SPM_TILE_DIMENSIONS], last[SPM_TILE_DIMENSIONS];
+};
+
 /* Memory that a loop touches. A byte lies at origin + plane * strides[0] + row * strides[1] + byte,
  * and its copy likewise by `view` and `pitches`. */
 struct spm_tile_region {
@@ -38,6 +42,9 @@ struct spm_tile_region {
     long pitches[SPM_TILE_DIMENSIONS - 1];
     char *buffers[2];
     unsigned long low, high;
+    /* Of the tile that is being fetched: its view, and what it takes from the one before. */
+    char *next_view;
+    struct spm_tile_box box, kept;
 };
 
 /* The buffer, from the first loop that needs it to the end of the holder's scope. */

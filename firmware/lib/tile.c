@@ -14,10 +14,6 @@ enum {
     LEAST_TILES = 4, /* the first fetch and the last write-back overlap with nothing */
 };
 
-struct box {
-    long first[SPM_TILE_DIMENSIONS], last[SPM_TILE_DIMENSIONS];
-};
-
 #define FOR_EACH_REGION(region, loop)                                                              \
     for (struct spm_tile_region *region = (loop)->regions;                                         \
          region < (loop)->regions + (loop)->region_count; region++)
@@ -26,6 +22,7 @@ void spm_tile_region(struct spm_tile_region *spm_region, unsigned spm_flags, uns
                      const void *spm_origin, long spm_plane_stride, long spm_row_stride)
 {
     spm_region->flags = spm_flags;
+    spm_region->next_view = NULL;
     spm_region->object = spm_object;
     spm_region->origin = (uintptr_t)spm_origin;
     spm_region->strides[PLANE] = spm_plane_stride;
@@ -35,8 +32,10 @@ void spm_tile_region(struct spm_tile_region *spm_region, unsigned spm_flags, uns
 }
 
 /* Of the iterations [first, end). */
-static void find_box(struct box *box, const struct spm_tile_region *region, long first, long end)
+static void find_box(struct spm_tile_box *box, const struct spm_tile_region *region, long first,
+                     long end)
 {
+#pragma GCC unroll 3
     for (int i = 0; i < SPM_TILE_DIMENSIONS; i++) {
         const struct spm_tile_span *span = &region->spans[i];
 
@@ -45,12 +44,12 @@ static void find_box(struct box *box, const struct spm_tile_region *region, long
     }
 }
 
-static long extent(const struct box *box, int dimension)
+static long extent(const struct spm_tile_box *box, int dimension)
 {
     return box->last[dimension] - box->first[dimension] + 1;
 }
 
-static bool is_empty(const struct box *box)
+static bool is_empty(const struct spm_tile_box *box)
 {
     return extent(box, PLANE) <= 0 || extent(box, ROW) <= 0 || extent(box, BYTE) <= 0;
 }
@@ -69,7 +68,7 @@ static bool is_modest(int64_t value)
 /* Finds the addresses [low, high) that the whole loop touches. */
 static bool measure(struct spm_tile_region *region, long trips)
 {
-    struct box box;
+    struct spm_tile_box box;
     int64_t bytes = 0;
 
     for (int i = 0; i < SPM_TILE_DIMENSIONS; i++) {
@@ -183,7 +182,8 @@ static bool lay_out(const struct spm_tile_loop *loop, char *buffer, unsigned lon
 }
 
 /* Where the point (0, 0, 0) would lie, when a buffer holds this box. */
-static uintptr_t view_of(const struct spm_tile_region *region, const struct box *box, int side)
+static uintptr_t view_of(const struct spm_tile_region *region, const struct spm_tile_box *box,
+                         int side)
 {
     return (uintptr_t)region->buffers[side] +
            locate(region->origin, region->strides, box->first) % ALIGNMENT -
@@ -191,7 +191,7 @@ static uintptr_t view_of(const struct spm_tile_region *region, const struct box 
 }
 
 static void transfer(struct spm_tile_loop *loop, const struct spm_tile_region *region,
-                     uintptr_t view, const struct box *box, bool is_fetch)
+                     uintptr_t view, const struct spm_tile_box *box, bool is_fetch)
 {
     char *far = (char *)locate(region->origin, region->strides, box->first);
     char *near = (char *)locate(view, region->pitches, box->first);
@@ -215,19 +215,22 @@ static void transfer(struct spm_tile_loop *loop, const struct spm_tile_region *r
     }
 }
 
-/* A window slides along one dimension. Leaves in `box` what is new, and in `kept` the rest. */
-static void divide(const struct spm_tile_region *region, const struct box *before, struct box *box,
-                   struct box *kept)
+/* A window slides along one dimension. Leaves in `box` what is new, and notes the rest. */
+static void divide(struct spm_tile_region *region, struct spm_tile_box *box)
 {
-    *kept = *box;
-    for (int i = 0; i < SPM_TILE_DIMENSIONS; i++) {
-        if (region->spans[i].first_step > 0) {
-            kept->last[i] = before->last[i];
-            box->first[i] = spm_max(box->first[i], before->last[i] + 1);
-        } else if (region->spans[i].first_step < 0) {
-            kept->first[i] = before->first[i];
-            box->last[i] = spm_min(box->last[i], before->first[i] - 1);
-        }
+    const struct spm_tile_box *before = &region->box;
+    int i = BYTE;
+
+    while (i > PLANE && region->spans[i].first_step == 0) {
+        i--;
+    }
+    region->kept = *box;
+    if (region->spans[i].first_step > 0) {
+        region->kept.last[i] = before->last[i];
+        box->first[i] = spm_max(box->first[i], before->last[i] + 1);
+    } else {
+        region->kept.first[i] = before->first[i];
+        box->last[i] = spm_min(box->last[i], before->first[i] - 1);
     }
 }
 
@@ -236,22 +239,29 @@ static long end_of_tile(const struct spm_tile_loop *loop, long first)
     return spm_min(first + loop->tile_trips, loop->trips);
 }
 
-static void fetch(struct spm_tile_loop *loop, long first, int side)
+/* Places and fetches the tile that begins at `first`. */
+static void prepare(struct spm_tile_loop *loop, long first)
 {
+    loop->side ^= 1;
     FOR_EACH_REGION (region, loop) {
         bool moves = region->flags & SPM_TILE_MOVING;
-        struct box box, before, kept;
+        struct spm_tile_box box;
 
-        if (region->flags & SPM_TILE_FETCHED && (moves || first == 0)) {
-            find_box(&box, region, first, moves ? end_of_tile(loop, first) : loop->trips);
+        if (!(region->flags & SPM_TILE_COPIED) || (!moves && first > 0)) {
+            continue;
+        }
+        find_box(&box, region, first, moves ? end_of_tile(loop, first) : loop->trips);
+        region->next_view = (char *)view_of(region, &box, loop->side);
+        if (region->flags & SPM_TILE_SLIDING) {
+            struct spm_tile_box whole = box;
 
-            uintptr_t view = view_of(region, &box, side);
-
-            if (region->flags & SPM_TILE_SLIDING && first > 0) {
-                find_box(&before, region, first - loop->tile_trips, first);
-                divide(region, &before, &box, &kept);
+            if (first > 0) {
+                divide(region, &box);
             }
-            transfer(loop, region, view, &box, true);
+            region->box = whole;
+        }
+        if (region->flags & SPM_TILE_FETCHED) {
+            transfer(loop, region, (uintptr_t)region->next_view, &box, true);
         }
     }
 }
@@ -276,40 +286,16 @@ static void copy_bytes(char *to, const char *from, long count)
     }
 }
 
-static void carry(const struct spm_tile_region *region, uintptr_t view, const struct box *kept)
+static void carry(const struct spm_tile_region *region)
 {
+    const struct spm_tile_box *kept = &region->kept;
     long point[SPM_TILE_DIMENSIONS] = {[BYTE] = kept->first[BYTE]};
 
     for (point[PLANE] = kept->first[PLANE]; point[PLANE] <= kept->last[PLANE]; point[PLANE]++) {
         for (point[ROW] = kept->first[ROW]; point[ROW] <= kept->last[ROW]; point[ROW]++) {
-            uintptr_t offset = locate(0, region->pitches, point);
-
-            copy_bytes((char *)(view + offset), (char *)((uintptr_t)region->view + offset),
+            copy_bytes((char *)locate((uintptr_t)region->next_view, region->pitches, point),
+                       (char *)locate((uintptr_t)region->view, region->pitches, point),
                        extent(kept, BYTE));
-        }
-    }
-}
-
-/* Points each region's view at the tile that begins at `first`. */
-static void turn_to(struct spm_tile_loop *loop, long first)
-{
-    FOR_EACH_REGION (region, loop) {
-        bool moves = region->flags & SPM_TILE_MOVING;
-        struct box box, before, kept;
-
-        if (region->flags & SPM_TILE_COPIED && (moves || first == 0)) {
-            find_box(&box, region, first, moves ? end_of_tile(loop, first) : loop->trips);
-
-            uintptr_t view = view_of(region, &box, loop->side);
-
-            if (region->flags & SPM_TILE_SLIDING && first > 0) {
-                find_box(&before, region, loop->first, first);
-                divide(region, &before, &box, &kept);
-                if (!is_empty(&kept)) {
-                    carry(region, view, &kept);
-                }
-            }
-            region->view = (char *)view;
         }
     }
 }
@@ -320,7 +306,7 @@ static void write_back(struct spm_tile_loop *loop)
 
     FOR_EACH_REGION (region, loop) {
         bool moves = owner->flags & SPM_TILE_MOVING;
-        struct box box;
+        struct spm_tile_box box;
 
         if (!(region->flags & SPM_TILE_WRITE_BACK)) {
             owner = region;
@@ -359,7 +345,7 @@ int spm_tile_begin(struct spm_tile_loop *spm_loop, struct spm_tile_holder *spm_h
     spm_loop->first = spm_loop->end = 0;
     spm_loop->side = 1;
     spm_loop->ticket = spm_read(SPM_REG_DMA_STARTED);
-    fetch(spm_loop, 0, 0);
+    prepare(spm_loop, 0);
     return true;
 }
 
@@ -375,12 +361,16 @@ int spm_tile_next(struct spm_tile_loop *spm_loop)
     if (first == spm_loop->trips) {
         return false;
     }
-    spm_loop->side ^= 1;
-    turn_to(spm_loop, first);
+    FOR_EACH_REGION (region, spm_loop) {
+        if (region->flags & SPM_TILE_SLIDING && first > 0 && !is_empty(&region->kept)) {
+            carry(region);
+        }
+        region->view = region->next_view;
+    }
     spm_loop->first = first;
     spm_loop->end = end_of_tile(spm_loop, first);
     if (spm_loop->end < spm_loop->trips) {
-        fetch(spm_loop, spm_loop->end, !spm_loop->side);
+        prepare(spm_loop, spm_loop->end);
     }
     return true;
 }

@@ -255,10 +255,12 @@ static bool propose(struct study *study, const struct source_node *nest,
     return true;
 }
 
-static bool has_unknown_size(const struct selection *selection)
+/* With the same copies: it may matter if sizes are not known, or if it halves the tiles. */
+static bool gains_by_room(const struct selection *largest, const struct selection *smallest)
 {
-    for (size_t i = 0; i < selection->count; i++) {
-        if (selection->tilings[i]->has_unknown_size) {
+    for (size_t i = 0; i < largest->count && i < smallest->count; i++) {
+        if (largest->tilings[i]->has_unknown_size ||
+            largest->tilings[i]->tile_trips >= 2 * smallest->tilings[i]->tile_trips) {
             return true;
         }
     }
@@ -289,7 +291,7 @@ static void study_nest(struct study *study, const struct source_node *nest)
         bool is_needed =
             i + 1 == SIZES ||
             (selection->buffer_bytes > selection[1].buffer_bytes &&
-             ((i == 0 && has_unknown_size(selection)) ||
+             ((i == 0 && gains_by_room(selection, &selections[SIZES - 1])) ||
               strcmp(describe(study, selection), describe(study, selection + 1)) != 0));
 
         is_proposed |= selection->count && is_needed && propose(study, nest, selection);
