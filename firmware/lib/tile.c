@@ -15,8 +15,8 @@ enum {
 };
 
 #define FOR_EACH_REGION(region, loop)                                                              \
-    for (struct spm_tile_region *region = (loop)->regions;                                         \
-         region < (loop)->regions + (loop)->region_count; region++)
+    for (struct spm_tile_region * (region) = (loop)->regions;                                      \
+         (region) < (loop)->regions + (loop)->region_count; (region)++)
 
 void spm_tile_region(struct spm_tile_region *spm_region, unsigned spm_flags, unsigned spm_object,
                      const void *spm_origin, long spm_plane_stride, long spm_row_stride)

@@ -183,7 +183,7 @@ static bool sum_each_remainder(struct summation *summation, const struct polytop
         struct polynomial part;
         struct linear rest = {0}, *form = &slice.constraints[at].form;
 
-        if (quotient == MOST_VARIABLES) {
+        if (quotient >= MOST_VARIABLES) {
             return false;
         }
         polytope_copy(&slice, polytope);
@@ -256,6 +256,9 @@ static bool split(struct summation *summation, const struct polytope *polytope,
              ranges[v].high - ranges[v].low < ranges[narrowest].high - ranges[narrowest].low)) {
             narrowest = v;
         }
+    }
+    if (narrowest < 0) {
+        return false;
     }
     if (ranges[narrowest].high - ranges[narrowest].low < 2 * least.remainders * least.bounds ||
         least.remainders == MOST_STEPS) {

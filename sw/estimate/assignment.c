@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum {
+    MOST_EXACT_COPIES = 32,
     MOST_EXACT_STEPS = 100000
 };
 
@@ -235,6 +236,9 @@ struct curve assign_exactly(const struct reuse_tree *tree, const struct assignme
                             .heuristic = heuristic,
                             .hopes = ARENA_NEW(arena, int64_t, heuristic->choice_count + 1)};
 
+    if (heuristic->choice_count > MOST_EXACT_COPIES) {
+        return search.curve;
+    }
     for (size_t i = heuristic->choice_count; i-- > 0;) {
         search.hopes[i] =
             smaller(search.hopes[i + 1] + saving(heuristic->choices[i].copy), tree->access_count);

@@ -14,8 +14,8 @@ struct writer {
 };
 
 #define FOR_EACH_VERSION(version, estimate)                                                        \
-    for (const struct version *version = (estimate)->versions;                                     \
-         version < (estimate)->versions + (estimate)->version_count; version++)
+    for (const struct(version) * (version) = (estimate)->versions;                                 \
+         (version) < (estimate)->versions + (estimate)->version_count; (version)++)
 
 int64_t estimate_largest_size(const struct estimate *estimate)
 {

@@ -161,7 +161,7 @@ static bool add_reference(const struct builder *builder, size_t position)
                               (long long)offset->range.high));
         }
     }
-    if (fault) {
+    if (fault || !reference->array) {
         builder->tree->uncovered_count++;
         note(builder, reference->node,
              arena_format(builder->arena, "%s is counted as off-chip: %s",

@@ -146,7 +146,7 @@ static isl_pw_aff *value_of(isl_space *space, const struct formula *formula)
     for (size_t i = 0; i < formula->term_count; i++) {
         const struct term *term = &formula->terms[i];
 
-        if (term->factors[0]->kind != ATOM_COUNTER) {
+        if (term->factors[0] && term->factors[0]->kind != ATOM_COUNTER) {
             sum = isl_pw_aff_add(sum, isl_pw_aff_scale_val(atom_value(space, term->factors[0]),
                                                            number(space, term->coefficient)));
         }

@@ -72,7 +72,7 @@ static const struct formula *mask(struct algebra *algebra, const struct formula 
 static const struct formula *as_signed(struct algebra *algebra, const struct formula *formula,
                                        const struct source_type *type)
 {
-    return formula_is_number(formula) && type->size_bytes <= 4
+    return formula && formula_is_number(formula) && type->size_bytes <= 4
                ? formula_number(algebra, (int32_t)formula->constant)
                : formula;
 }

@@ -142,10 +142,10 @@ static struct interval range_of_results(struct ranges *ranges, const struct sour
 static struct interval range_of_stores(struct ranges *ranges, const struct source_symbol *symbol)
 {
     const struct uses *uses = &ranges->uses[symbol->index];
-    bool is_fixed = symbol->type->is_const && symbol->definition;
     struct interval range = nothing;
 
-    if ((!is_fixed && !is_private(ranges, symbol)) || source_has_attribute(symbol, "weak")) {
+    if (!symbol->definition || (!symbol->type->is_const && !is_private(ranges, symbol)) ||
+        source_has_attribute(symbol, "weak")) {
         return anything;
     }
     if (symbol->kind == SYMBOL_PARAMETER) {

@@ -198,7 +198,7 @@ struct value walker_call(struct walker *walker, const struct source_node *call)
         values[i] = walker_expression(walker, call->children[i]);
         passes_array |= values[i].base != NULL;
     }
-    if (can_enter(walker, call)) {
+    if (call->symbol && can_enter(walker, call)) {
         return follow(walker, call->symbol->definition, values + 1);
     }
     if (passes_array || !call->symbol || !call->symbol->is_system) {

@@ -72,8 +72,8 @@ struct tiling {
 };
 
 #define FOR_EACH_TILE_REGION(region, tiling)                                                       \
-    for (struct tile_region *region = (tiling)->regions;                                           \
-         region < (tiling)->regions + (tiling)->region_count; region++)
+    for (struct tile_region * (region) = (tiling)->regions;                                        \
+         (region) < (tiling)->regions + (tiling)->region_count; (region)++)
 
 /* obstacles.c. Each returns the reason why the loop cannot be tiled, or NULL. */
 const char *tile_find_obstacle(const struct program *program, const struct source_node *loop);
