@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "sw/count/polytope.h"
+#include "sw/source/arena.h"
 
 enum {
     MOST_CELLS = 400,

@@ -5,7 +5,7 @@
 #include <isl/set.h>
 
 #include "sw/count/polynomial.h"
-#include "sw/nest/range.h"
+#include "sw/nest/interval.h"
 
 enum {
     MOST_CONSTRAINTS = 64

@@ -13,9 +13,9 @@ struct writer {
     struct sheet sheet;
 };
 
-#define FOR_EACH_VERSION(version, estimate)                                                        \
-    for (const struct(version) * (version) = (estimate)->versions;                                 \
-         (version) < (estimate)->versions + (estimate)->version_count; (version)++)
+#define FOR_EACH_VERSION(name, estimate)                                                           \
+    for (const struct version *(name) = (estimate)->versions;                                      \
+         (name) < (estimate)->versions + (estimate)->version_count; (name)++)
 
 int64_t estimate_largest_size(const struct estimate *estimate)
 {

@@ -56,6 +56,8 @@ const struct source_field *find_field(struct builder *builder, const struct sour
                                       const char *name);
 struct source_symbol *build_symbol(struct builder *builder, CXCursor declaration);
 
+enum source_node_kind build_kind(enum CXCursorKind kind);
+void build_operator(CXCursor cursor, struct draft *draft);
 struct draft *build_node(struct builder *builder, CXCursor cursor);
 
 /* NULL on an error. */

@@ -7,7 +7,7 @@
 #include "sw/report/format.h"
 
 #define LEAST_GAIN 0.0005 /* of all cycles */
-#define ALIAS_GAIN 0.01   /* of a nest's cycles, as the compiler learns that its arrays are apart */
+#define ALIAS_GAIN 0.125  /* cycles an access, as the compiler learns that arrays are apart */
 
 enum {
     LEAST_STEPS = 1000, /* through copies in a run of a loop, to repay its set-up */
@@ -226,7 +226,7 @@ static double expected_cycles(const struct study *study, const struct source_nod
 {
     struct heat heat = optimizer_node_heat(study->optimizer, nest);
 
-    return (double)heat.stall_cycles + ALIAS_GAIN * (double)heat.cycles;
+    return (double)heat.stall_cycles + ALIAS_GAIN * (double)heat.accesses;
 }
 
 static bool propose(struct study *study, const struct source_node *nest,
