@@ -116,7 +116,7 @@ void fuzz_add(struct fuzz_text *text, const char *format, ...)
 
 void fuzz_damage(struct fuzz_text *text, const char *const *words)
 {
-    uint32_t word_count = 0;
+    uint32_t word_count = 1;
 
     while (words[word_count]) {
         word_count++;

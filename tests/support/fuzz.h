@@ -42,7 +42,8 @@ struct fuzz_text {
 void fuzz_add(struct fuzz_text *text, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* Changes, drops and repeats a few parts, and puts in words from a list that ends in NULL. */
+/* Changes, drops and repeats a few parts, and puts in words from a list of one or more that
+ * ends in NULL. */
 void fuzz_damage(struct fuzz_text *text, const char *const *words);
 
 void fuzz_save(const char *path, const void *bytes, size_t count);

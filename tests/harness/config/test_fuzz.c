@@ -20,10 +20,9 @@ static const struct key *any_key(void)
 
 static uint32_t likely_value(const struct key *key)
 {
-    uint32_t value = key->initial;
-
     for (int tries = 0; tries < 20; tries++) {
-        value = fuzz_below(2) ? 1U << fuzz_below(32) : fuzz_word();
+        uint32_t value = fuzz_below(2) ? 1U << fuzz_below(32) : fuzz_word();
+
         if (value >= key->least && value <= key->most) {
             return value;
         }
