@@ -6,7 +6,8 @@
 
 enum {
     MOST_DISTANCE = 16,
-    MOST_OPERATIONS = 1500
+    MOST_OPERATIONS = 1500,
+    MOST_FORCED_OPERATIONS = 120 /* as every loop of the program then gets code */
 };
 
 /* Variables of the generated code. */
@@ -191,11 +192,11 @@ static void require(struct pipeline *pipeline, int stage, struct conditions cond
 static bool prefetch(struct pipeline *pipeline, const struct target *target, int stage)
 {
     struct study *study = pipeline->study;
-    uint64_t block_bytes =
-        config_value(optimizer_subject(study->walk.census->optimizer)->config, "spm.block");
-    const struct formula *base = pipeline->code.operation_count < MOST_OPERATIONS
-                                     ? at_stage(pipeline, stage, target->base)
-                                     : NULL;
+    const struct subject *subject = optimizer_subject(study->walk.census->optimizer);
+    uint64_t block_bytes = config_value(subject->config, "spm.block");
+    size_t most = subject->forced ? MOST_FORCED_OPERATIONS : MOST_OPERATIONS;
+    const struct formula *base =
+        pipeline->code.operation_count < most ? at_stage(pipeline, stage, target->base) : NULL;
 
     if (!base) {
         return false;
