@@ -107,6 +107,9 @@ static void run_move(const struct optimizer *optimizer, struct move *move)
         if (verdict == VERDICT_DIFFERENT) {
             move->failure = string_format("it changes the results: %s", difference.message);
             move->is_wrong = true;
+        } else if (verdict == VERDICT_TOO_SLOW && optimizer->subject.forced) {
+            move->failure = string_format("it takes over %d times as long", FORCED_SLOWDOWN);
+            move->is_wrong = true;
         } else if (verdict == VERDICT_TOO_SLOW) {
             move->failure = training->count == 1
                                 ? string_format("it is slower")
