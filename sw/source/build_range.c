@@ -88,8 +88,7 @@ void build_range(struct builder *builder, CXCursor cursor, struct draft *draft)
                                               .end_line = end.line};
 }
 
-/* The first offset from `at` on that is neither space nor comment. */
-static size_t skip_blanks(const struct source_file *file, size_t at)
+size_t skip_blanks(const struct source_file *file, size_t at)
 {
     for (;;) {
         const char *text = file->text + at, *close;

@@ -68,4 +68,7 @@ enum {
     DEEPEST_TREE = 2000
 };
 
+/* The first offset from `at` on that is neither space nor comment. */
+size_t skip_blanks(const struct source_file *file, size_t at);
+
 #endif

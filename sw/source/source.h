@@ -79,6 +79,13 @@ bool source_assigns(const struct source_node *root, const struct source_symbol *
 /* Such as "weak", "cleanup" or "section". */
 bool source_has_attribute(const struct source_symbol *symbol, const char *name);
 
+/* Nothing may come between a loop and a pragma such as `GCC unroll`, or a macro that may hold one.
+ * This is the offset before those, or else the loop's own. */
+size_t source_begin_with_pragmas(const struct source_node *loop);
+
+/* Whether its preprocessor lines do the same in a second copy. */
+bool source_can_be_copied(const struct source_node *node);
+
 /* Whether it may be another name for an object: by an attribute, or an asm label. */
 bool source_is_alias(const struct source_symbol *symbol);
 

@@ -1,6 +1,5 @@
 #include "sw/optimize/irregular/census.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -176,25 +175,14 @@ static const char *find_obstacle(const struct subject *subject, const struct sou
     return NULL;
 }
 
-/* A pragma such as `GCC unroll` must stay next to its loop. */
-static struct span with_pragmas(struct span span)
+static struct span with_pragmas(const struct unit *unit, const struct source_node *node)
 {
-    const char *text = span.file->text.bytes;
+    struct span span = node_span(unit, node);
 
-    for (size_t start = span.begin;; span.begin = start) {
-        while (start && isspace((unsigned char)text[start - 1])) {
-            start--;
-        }
-        while (start && !strchr("\r\n", text[start - 1])) {
-            start--;
-        }
-
-        const char *line = text + start + strspn(text + start, " \t");
-        if (line >= text + span.begin || *line != '#' ||
-            strncmp(line + 1 + strspn(line + 1, " \t"), "pragma", strlen("pragma")) != 0) {
-            return span;
-        }
+    if (source_is_loop(node) && node->range.file->is_main) {
+        span.begin = source_begin_with_pragmas(node);
     }
+    return span;
 }
 
 static void find_regions(struct census *census, const struct unit *unit, size_t *visit)
@@ -214,7 +202,7 @@ static void find_regions(struct census *census, const struct unit *unit, size_t 
             if (subject->forced || (double)stalls >= LEAST_STALL_SHARE * (double)subject->cycles) {
                 ARENA_APPEND(census->arena, census->regions, census->region_count,
                              (struct region){unit, node, find_obstacle(subject, node),
-                                             with_pragmas(node_span(unit, node)),
+                                             with_pragmas(unit, node),
                                              .iteration_cycles = UNMEASURED_ITERATION_CYCLES});
             }
         }

@@ -1,56 +1,13 @@
 #include "sw/optimize/memo/survey.h"
 
-#include <string.h>
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-/* Nothing may come between a pragma and its loop. */
-static bool follows_pragma(const struct source_node *loop)
-{
-    const char *text = loop->range.file->text;
-    size_t end = loop->range.begin, start;
-
-    while (end > 0 && strchr(" \t\r\n", text[end - 1])) {
-        end--;
-    }
-    for (start = end; start > 0 && text[start - 1] != '\n';) {
-        start--;
-    }
-    return memmem(text + start, end - start, "ragma", strlen("ragma")) != NULL;
-}
-
-/* Whether its preprocessor lines do the same in a second copy. */
-static bool can_be_copied(const struct source_range *range)
-{
-    const char *end = range->file->text + range->end;
-    int depth = 0;
-
-    for (const char *at = range->file->text + range->begin; depth >= 0 && at < end; at++) {
-        const char *word = at + 1 + strspn(at + 1, " \t");
-
-        if (!strchr("\r\n", *at) || *word != '#') {
-            continue;
-        }
-        word += 1 + strspn(word + 1, " \t");
-        if (starts_with(word, "if") || starts_with(word, "endif")) {
-            depth += *word == 'i' ? 1 : -1;
-        } else if (starts_with(word, "el") ? depth == 0 : !starts_with(word, "pragma GCC")) {
-            return false;
-        }
-    }
-    return depth == 0;
-}
-
 static void add_loops(struct survey *survey, const struct source_node *function)
 {
     SOURCE_FOR_EACH (node, function) {
-        if (source_is_loop(node) && node_is_editable(node) && !follows_pragma(node)) {
+        if (source_is_loop(node) && node_is_editable(node) &&
+            source_begin_with_pragmas(node) == node->range.begin) {
             struct region region = loop_region(&survey->program, node);
 
-            if (!region.effects.obstacle && !can_be_copied(&node->range)) {
+            if (!region.effects.obstacle && !source_can_be_copied(node)) {
                 region.effects.obstacle = "it has a preprocessor line that cannot be repeated";
             }
             ARENA_APPEND(survey->program.arena, survey->regions, survey->count, region);

@@ -1,6 +1,4 @@
 /* What keeps a loop from being tiled, and what must hold still while it runs. */
-#include <string.h>
-
 #include "sw/optimize/memo/effects.h"
 #include "sw/optimize/tile/tiling.h"
 
@@ -99,28 +97,7 @@ static const char *obstacle_at(const struct program *program, const struct sourc
 /* The loop is written twice, and after new text. */
 static bool is_tied_to_directive(const struct source_node *loop)
 {
-    const char *text = loop->range.file->text;
-    size_t line = loop->range.begin;
-
-    for (size_t at = loop->range.begin; at < loop->range.end; at++) {
-        const char *word = text + at + 1 + strspn(text + at + 1, " \t");
-
-        if (text[at] == '#' && (!strncmp(word, "define", 6) || !strncmp(word, "undef", 5) ||
-                                !strncmp(word, "include", 7))) {
-            return true;
-        }
-    }
-    while (line > 0 && strchr(" \t\r\n", text[line - 1])) {
-        line--;
-    }
-
-    size_t end = line;
-
-    while (line > 0 && text[line - 1] != '\n') {
-        line--;
-    }
-    return memmem(text + line, end - line, "pragma GCC", strlen("pragma GCC")) ||
-           memmem(text + line, end - line, "pragma omp", strlen("pragma omp"));
+    return !source_can_be_copied(loop) || source_begin_with_pragmas(loop) != loop->range.begin;
 }
 
 bool tile_can_hold_buffer(const struct program *program, const struct source_node *loop)
@@ -152,7 +129,8 @@ const char *tile_find_obstacle(const struct program *program, const struct sourc
     if (tile_has_side_effect(condition)) {
         return "its condition has a side effect";
     }
-    return is_tied_to_directive(loop) ? "a pragma or a macro's definition is tied to it" : NULL;
+    return is_tied_to_directive(loop) ? "a pragma or another preprocessor line is tied to it"
+                                      : NULL;
 }
 
 static bool is_new_parameter(const struct atom *atom, const void *context)

@@ -89,6 +89,29 @@ TEST a_function_of_its_own_is_not_libm(const char *declaration)
     PASS();
 }
 
+TEST preprocessor_lines_stay_with_their_loop(void)
+{
+    static const char *const heads[] = {
+        "_Pragma(\"GCC unroll 2\") for (i = 0; i < n; i++) {",
+        "if (n) _Pragma(\"GCC ivdep\")\nfor (i = 0; i < n; i++) {",
+        "UNROLL for (i = 0; i < n; i++) {",
+        "#pragma GCC unroll 2\n/* why */\nfor (i = 0; i < n; i++) {",
+        "#ifdef OTHER\n#pragma unroll\n#else\n#pragma GCC ivdep\n#endif\nfor (i = 0; i < n; i++) {",
+        "#ifndef OTHER\nfor (i = 0; i < n; i++) {\n#else\nwhile (n--) {\n#endif"};
+    const char *source = "#define UNROLL _Pragma(\"GCC unroll 4\")\n"
+                         "extern int table[], order[];\n"
+                         "static int sum(int n) { int i, total = 0;\n"
+                         "    for (i = 0; i < n; i++) total += order[i];\n";
+
+    for (size_t i = 0; i < sizeof heads / sizeof *heads; i++) {
+        source = formatted("%s%s\n    total += table[order[i]] + i; }\n", source, heads[i]);
+    }
+    scratch_file("lines.c", formatted("%s    return total;\n}\n%s", source, PRINT_SUM));
+    CHECK_CALL(
+        keeps_its_meaning("--only memo,tile,gather", "lines.c", "lines.c:5: gather: applied"));
+    PASS();
+}
+
 TEST the_map_is_that_of_the_result(void)
 {
     scratch_file("empty.c", "int main(void) { for (volatile int i = 0; i < 9000; i++) {} }\n");
@@ -111,6 +134,7 @@ int main(int argc, char **argv)
     RUN_TEST(an_extern_in_a_block_stays_there);
     RUN_TEST1(a_function_of_its_own_is_not_libm, "#include <math.h>");
     RUN_TEST1(a_function_of_its_own_is_not_libm, "double round(double);");
+    RUN_TEST(preprocessor_lines_stay_with_their_loop);
     RUN_TEST(the_map_is_that_of_the_result);
     GREATEST_MAIN_END();
 }
