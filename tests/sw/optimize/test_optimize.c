@@ -4,7 +4,7 @@
 #include "tests/support/shell.h"
 
 #define IN_SCRATCH "cd $SCRATCH && "
-#define OPTIMIZE IN_SCRATCH "spmkit optimize --only gather,ahead --effort 0.1 "
+#define OPTIMIZE IN_SCRATCH "spmkit optimize --only gather --effort 0.1 "
 
 static const char sum_source[] = "#include \"sum.h\"\r\n"
                                  "unsigned table[WORDS];\r\n"
