@@ -242,7 +242,7 @@ static struct draft *finish_expression(struct builder *builder, CXCursor cursor,
         node->type = node->symbol->type; /* libclang has none for a built-in one */
     }
     node->type = may_be_array(node) ? node->type : decay(builder, node->type);
-    if (node->is_implicit &&
+    if (node->is_implicit && node->children[0] &&
         (node->children[0]->type->kind == TYPE_FUNCTION ||
          decay(builder, node->children[0]->type)->unqualified == node->type->unqualified)) {
         return draft->children[0];

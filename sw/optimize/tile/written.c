@@ -59,8 +59,9 @@ static bool is_dense(const struct formula *position, int64_t covered, unsigned *
             const struct term *term = &position->terms[i];
             const struct atom *atom = term->factors[0];
 
-            if (atom && atom->kind == ATOM_COUNTER && !term->factors[1] && !(*used >> atom->depth & 1) &&
-                llabs(term->coefficient) == covered && (!found || found->depth == 1)) {
+            if (atom && atom->kind == ATOM_COUNTER && !term->factors[1] &&
+                !(*used >> atom->depth & 1) && llabs(term->coefficient) == covered &&
+                (!found || found->depth == 1)) {
                 found = atom;
             }
         }
