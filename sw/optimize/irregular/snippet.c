@@ -92,7 +92,7 @@ static void close_branch(struct snippet *code)
 
 static bool starts(const struct branch *branch, struct conditions conditions)
 {
-    return !branch || (branch->depth <= conditions.count &&
+    return !branch || (conditions.items && branch->depth <= conditions.count &&
                        branch->condition == conditions.items[branch->depth - 1] &&
                        starts(branch->outer, conditions));
 }
