@@ -19,12 +19,15 @@ static const char *after_spaces(const char *text)
 static size_t gap_before(const struct source_node *statement)
 {
     const struct source_node *parent = statement->parent;
-    size_t at = parent->range.begin;
+    const struct source_node *before = parent;
 
     for (size_t i = 0; i < parent->child_count && parent->children[i] != statement; i++) {
-        at = parent->children[i] ? parent->children[i]->range.end : at;
+        before = parent->children[i] ? parent->children[i] : before;
     }
-    return at;
+    if (before->range.file != statement->range.file) {
+        return statement->range.begin;
+    }
+    return before == parent ? parent->range.begin : before->range.end;
 }
 
 size_t source_begin_with_pragmas(const struct source_node *loop)
@@ -35,9 +38,6 @@ size_t source_begin_with_pragmas(const struct source_node *loop)
     bool only_macros = loop->parent->kind == NODE_BLOCK &&
                        (at != loop->parent->range.begin || (at < end && file->text[at] == '{'));
 
-    if (loop->parent->range.file != file) {
-        return end;
-    }
     while (at < end && (at = skip_blanks(file, at)) < end) {
         const char *text = file->text + at;
         bool is_macro = starts_with(text, "_Pragma") ||

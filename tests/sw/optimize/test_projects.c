@@ -94,6 +94,7 @@ TEST preprocessor_lines_stay_with_their_loop(void)
     static const char *const heads[] = {
         "_Pragma(\"GCC unroll 2\") for (i = 0; i < n; i++) {",
         "if (n) _Pragma(\"GCC ivdep\")\nfor (i = 0; i < n; i++) {",
+        "#include \"start.inc\"\nfor (i = 0; i < n; i++) {",
         "UNROLL for (i = 0; i < n; i++) {",
         "#pragma GCC unroll 2\n/* why */\nfor (i = 0; i < n; i++) {",
         "#ifdef OTHER\n#pragma unroll\n#else\n#pragma GCC ivdep\n#endif\nfor (i = 0; i < n; i++) {",
@@ -106,6 +107,7 @@ TEST preprocessor_lines_stay_with_their_loop(void)
     for (size_t i = 0; i < sizeof heads / sizeof *heads; i++) {
         source = formatted("%s%s\n    total += table[order[i]] + i; }\n", source, heads[i]);
     }
+    scratch_file("start.inc", "total += 2;\n");
     scratch_file("lines.c", formatted("%s    return total;\n}\n%s", source, PRINT_SUM));
     CHECK_CALL(
         keeps_its_meaning("--only memo,tile,gather", "lines.c", "lines.c:5: gather: applied"));
