@@ -177,6 +177,11 @@ static void parse(void *context, size_t index)
     struct unit *unit = &parsing->units[index];
 
     unit->parsed = source_parse(parsing->parser, unit->file.path, &parsing->errors[index]);
+    if (unit->parsed && unit->parsed->includes_itself) {
+        source_unit_destroy((struct source_unit *)unit->parsed);
+        unit->parsed = NULL;
+        parsing->errors[index] = (struct source_error){.message = "it includes itself"};
+    }
 }
 
 const struct unit *optimizer_units(struct optimizer *optimizer, size_t *count)

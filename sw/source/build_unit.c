@@ -105,6 +105,10 @@ static void build_definitions(struct builder *builder)
     for (size_t i = 0; i < top.count; i++) {
         if (clang.getCursorKind(top.items[i]) == CXCursor_MacroExpansion) {
             note_macro_use(builder, top.items[i]);
+        } else if (clang.getCursorKind(top.items[i]) == CXCursor_InclusionDirective) {
+            CXFile included = clang.getIncludedFile(top.items[i]);
+
+            builder->unit->includes_itself |= clang.File_isEqual(included, builder->main_file) != 0;
         }
     }
     for (size_t i = 0; i < top.count && !builder->too_deep; i++) {

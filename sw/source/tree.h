@@ -209,6 +209,7 @@ struct source_unit {
     const struct source_symbol *const *symbols; /* all that are defined or used */
     size_t symbol_count;
     size_t node_count;
+    bool includes_itself; /* then one text stands for several functions */
     struct arena *arena;
 };
 

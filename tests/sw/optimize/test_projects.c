@@ -114,6 +114,17 @@ TEST preprocessor_lines_stay_with_their_loop(void)
     PASS();
 }
 
+TEST a_file_that_includes_itself_is_left_alone(void)
+{
+    scratch_file("self.c", "#ifdef TYPE\nstatic int sum(int n) {\n    TYPE total = 0;\n"
+                           "    for (int i = 0; i < n; i++) total += table[order[i]] + i;\n"
+                           "    return total;\n}\n"
+                           "#else\n#define TYPE short\nextern int table[], order[];\n"
+                           "#include __FILE__\n" PRINT_SUM "#endif\n");
+    CHECK_CALL(keeps_its_meaning("--only gather", "self.c", "this file: it includes itself"));
+    PASS();
+}
+
 TEST the_map_is_that_of_the_result(void)
 {
     scratch_file("empty.c", "int main(void) { for (volatile int i = 0; i < 9000; i++) {} }\n");
@@ -137,6 +148,7 @@ int main(int argc, char **argv)
     RUN_TEST1(a_function_of_its_own_is_not_libm, "#include <math.h>");
     RUN_TEST1(a_function_of_its_own_is_not_libm, "double round(double);");
     RUN_TEST(preprocessor_lines_stay_with_their_loop);
+    RUN_TEST(a_file_that_includes_itself_is_left_alone);
     RUN_TEST(the_map_is_that_of_the_result);
     GREATEST_MAIN_END();
 }
