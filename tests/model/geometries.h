@@ -27,11 +27,15 @@ static const char *const extremes[] = {
     "default spm.size=1K spm.block=32 spm.ways=16 dma.reads=4 predictor.gather=0 predictor.delta=0",
 };
 
+enum {
+    USUAL_SEEDS = 24
+};
+
 static inline uint64_t seeds(void)
 {
     const char *chosen = getenv("SEEDS");
 
-    return chosen != NULL ? strtoull(chosen, NULL, 10) : 24;
+    return chosen != NULL ? strtoull(chosen, NULL, 10) : USUAL_SEEDS;
 }
 
 #endif

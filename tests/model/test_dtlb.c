@@ -418,7 +418,7 @@ TEST translates_and_never_misses_a_write(const char *settings)
         changed += world.changed;
         refused += world.faults;
     }
-    ASSERT(unchanged > 100 && changed > 100 && refused > 100);
+    ASSERT(seeds() < USUAL_SEEDS || (unchanged > 100 && changed > 100 && refused > 100));
     PASS();
 }
 
@@ -433,7 +433,7 @@ int main(int argc, char **argv)
             RUN_TEST1(translates_and_never_misses_a_write, geometries[i]);
         }
     }
-    for (size_t i = 0; i < sizeof extremes / sizeof *extremes && getenv("SEEDS") != NULL; i++) {
+    for (size_t i = 0; i < sizeof extremes / sizeof *extremes && seeds() > USUAL_SEEDS; i++) {
         greatest_set_test_suffix(formatted("extreme %zu", i));
         RUN_TEST1(translates_and_never_misses_a_write, extremes[i]);
     }

@@ -27,7 +27,7 @@ TEST the_model_is_the_rtl(const char *settings)
     /* The geometries that have every block and an uncached range must have used them all. */
     bool has_all = strstr(settings, "markov.rows") != NULL && strstr(settings, "cacheable") != NULL;
 
-    for (unsigned i = 0; i < SPM_COUNTER_DTLB_MISSES && has_all; i++) {
+    for (unsigned i = 0; i < SPM_COUNTER_DTLB_MISSES && has_all && seeds() >= USUAL_SEEDS; i++) {
         ASSERTm(formatted("counter %u stayed 0", i), totals[i] > 0);
     }
     PASS();
@@ -59,7 +59,7 @@ int main(int argc, char **argv)
         greatest_set_test_suffix(formatted("%zu", i));
         RUN_TEST1(skipping_and_lagging_change_no_count, geometries[i]);
     }
-    for (size_t i = 0; i < sizeof extremes / sizeof *extremes && getenv("SEEDS") != NULL; i++) {
+    for (size_t i = 0; i < sizeof extremes / sizeof *extremes && seeds() > USUAL_SEEDS; i++) {
         greatest_set_test_suffix(formatted("extreme %zu", i));
         RUN_TEST1(the_model_is_the_rtl, extremes[i]);
     }

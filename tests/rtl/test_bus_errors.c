@@ -28,7 +28,7 @@ static void failed_prefetch_is_dropped(struct bench *bench)
         fail_bytes(bench, block, 1);
         drive_write(bench, SPM_REG_PREFETCH, block);
         while (bench->coverage->cases[CASE_PREFETCH_FAILED] == failures) {
-            REQUIRE(bench, bench->cycle < MOST_WAIT_CYCLES, "the prefetch was never issued");
+            REQUIRE(bench, bench->cycle < bench->patience_cycles, "the prefetch was never issued");
             bench_tick(bench);
         }
         fail_bytes(bench, 0, 0);

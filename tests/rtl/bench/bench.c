@@ -98,7 +98,7 @@ void bench_idle(struct bench *bench, unsigned cycles)
 void bench_settle(struct bench *bench)
 {
     for (uint32_t cycles = 0; !bench->pins.quiet_o || !hostile_idle(&bench->memory); cycles++) {
-        REQUIRE(bench, cycles < MOST_WAIT_CYCLES, "the subsystem never comes to rest");
+        REQUIRE(bench, cycles < bench->patience_cycles, "the subsystem never comes to rest");
         bench_tick(bench);
     }
 }
@@ -127,6 +127,7 @@ const char *bench_run(const char *geometry, uint32_t seed, bench_scenario *scena
     bench->ops = device_load(geometry);
     bench->device = bench->ops->create(seed);
     bench->random = seed;
+    bench->patience_cycles = 100000;
     bench->reference.salt = random_bits(&bench->random);
     bench->logs = getenv("BENCH_LOG") != NULL;
     bench->coverage = coverage ? coverage : &ignored;

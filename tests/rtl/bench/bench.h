@@ -41,6 +41,7 @@ struct bench {
     struct pins pins; /* the outputs are this cycle's, and the inputs the last one's */
     uint64_t cycle;
     uint64_t random;
+    uint32_t patience_cycles; /* a longer wait is a hang */
     bool logs;
 
     struct port port;

@@ -6,7 +6,7 @@
 #include "tests/rtl/bench/reference.h"
 
 enum {
-    MOST_RECORDS = 16,
+    MOST_RECORDS = 32,
     MOST_SUB_PAGES = 128
 };
 

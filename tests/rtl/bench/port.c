@@ -94,7 +94,8 @@ void port_serve(struct bench *bench, struct request *requests, size_t count)
     port->next = requests;
     port->end = requests + count;
     for (uint32_t cycles = 0; port->next != port->end || port->outstanding; cycles++) {
-        REQUIRE(bench, cycles < MOST_WAIT_CYCLES, "the subsystem stays busy, and never answers");
+        REQUIRE(bench, cycles < bench->patience_cycles,
+                "the subsystem stays busy, and never answers");
         REQUIRE(bench,
                 !port->outstanding || !bench->pins.quiet_o || !hostile_idle(&bench->memory) ||
                     (port->outstanding->is_instruction && bench->pins.ext_ready_o),

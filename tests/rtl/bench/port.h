@@ -8,10 +8,6 @@
 
 struct bench;
 
-enum {
-    MOST_WAIT_CYCLES = 5000000
-};
-
 struct request {
     uint32_t address; /* physical; its low two bits mean nothing */
     uint8_t byte_enable;

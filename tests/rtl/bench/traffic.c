@@ -324,6 +324,7 @@ void random_traffic(struct bench *bench)
 {
     struct traffic traffic = {.bench = bench, .random = &bench->random};
 
+    bench->patience_cycles = 3000000;
     while (traffic.phase <= PHASES) {
         run_until_reset(&traffic);
     }
