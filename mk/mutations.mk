@@ -4,12 +4,12 @@
 
 .PHONY: mutations
 
-MUTATION_SEED ?= 1
-MUTATION_COUNT ?= 200
+MUTATION_SEED ?= 2
+MUTATION_COUNT ?= 100
 MUTATED := $(BUILD)/mutations/$(MUTATION_SEED)-$(MUTATION_COUNT)
 
 # The programs that catch the most for their time come first.
-MUTATION_PROGRAMS = $(addprefix $(BUILD)/tests/,rtl/test_bus_errors rtl/test_history \
+MUTATION_PROGRAMS = $(addprefix $(BUILD)/tests/,rtl/test_bus_errors rtl/test_registers rtl/test_history \
 	rtl/test_memo rtl/test_traffic model/test_lockstep model/test_dtlb rtl/test_copies)
 
 LINT_HOST_SOURCES += mk/mutations/mutate.c

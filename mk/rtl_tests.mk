@@ -8,7 +8,7 @@ TEST_GEOMETRIES := tiny short_bursts standard
 TEST_DEVICES := $(patsubst %,$(DEVICES)/%.so,$(TEST_GEOMETRIES) puppet)
 
 # The programs that run scenarios on the subsystem, the quickest first.
-BENCH_PROGRAMS := $(addprefix $(BUILD)/tests/rtl/test_,bus_errors history memo copies traffic)
+BENCH_PROGRAMS := $(addprefix $(BUILD)/tests/rtl/test_,bus_errors registers history memo copies traffic)
 
 DEVICE_LEVEL := -Og
 DEVICE_INCLUDE = $(shell verilator --getenv VERILATOR_ROOT)/include

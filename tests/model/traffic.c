@@ -228,6 +228,28 @@ static void prefetch(struct traffic *traffic)
     }
 }
 
+/* Leaves one block for a few others until the Markov table's weights overflow, and meanwhile asks
+ * at which thresholds its answer changes. */
+static void bounce(struct traffic *traffic)
+{
+    uint32_t home = memory_address(traffic, SHARED_BASE), others = 2 + below(traffic, 8);
+
+    if (traffic->config->markov_rows == 0 || below(traffic, 40) != 0) {
+        return;
+    }
+    set(traffic, SPM_REG_MARKOV_SCHEME, 2);
+    set(traffic, SPM_REG_MARKOV_MODE, SPM_MODE_LEARN);
+    for (uint32_t left = 100 + below(traffic, 300); left > 0; left--) {
+        request(traffic, home, false, 0, 0xf);
+        request(traffic, home + (1 + below(traffic, others)) * traffic->config->spm_block, false, 0,
+                0xf);
+        set(traffic, SPM_REG_MARKOV_THRESHOLD, below(traffic, 150 / others));
+        set(traffic, SPM_REG_MARKOV_QUERY, home);
+        request(traffic, traffic->config->map_registers + SPM_REG_MARKOV_ANSWER_COUNT, false, 0,
+                0xf);
+    }
+}
+
 static void touch_unused(struct traffic *traffic)
 {
     request(traffic, UNUSED_BASE + scaled(traffic, 12), true, 0, 0xf);
@@ -270,7 +292,7 @@ static void step(struct traffic *traffic)
         copy,         maintain,     steer_predictors, steer_predictors,
         prefetch,     prefetch,     read_register,    read_register,
         peek_or_poke, peek_or_poke, steer_predictors, steer_predictors,
-        touch_unused,
+        touch_unused, bounce,
     };
 
     if (below(traffic, 100) < traffic->calm) {

@@ -51,6 +51,19 @@ static void a_store_takes_the_memory_back(struct bench *bench)
     REQUIRE(bench, miss_many_times(bench) == 0, "the log goes on");
 }
 
+static void a_copy_takes_the_memory_back(struct bench *bench)
+{
+    drive_split(bench, 1);
+    start_log(bench);
+    drive_wait(bench, drive_copy(bench, (struct copy){bench->geometry.direct_base,
+                                                      lendable_address(bench) + 4096, 4, 1, 0, 0}));
+    drive_expect(bench, SPM_REG_HISTORY_BYTES, 4096);
+    drive_wait(bench, drive_copy(bench, (struct copy){bench->geometry.direct_base,
+                                                      lendable_address(bench) + 4092, 4, 1, 0, 0}));
+    drive_expect(bench, SPM_REG_HISTORY_BYTES, 0);
+    REQUIRE(bench, miss_many_times(bench) == 0, "the log goes on");
+}
+
 GREATEST_MAIN_DEFS();
 
 int main(int argc, char **argv)
@@ -59,5 +72,6 @@ int main(int argc, char **argv)
     RUN_SCENARIO(log_stays_in_its_memory_and_comes_to_rest);
     RUN_SCENARIO(failing_memory_raises_no_error);
     RUN_SCENARIO(a_store_takes_the_memory_back);
+    RUN_SCENARIO(a_copy_takes_the_memory_back);
     GREATEST_MAIN_END();
 }

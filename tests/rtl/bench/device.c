@@ -4,6 +4,7 @@
 #include <err.h>
 #include <stdlib.h>
 
+#include "rtl/regs/spm_regs.h"
 #include "tests/support/shell.h"
 
 const struct device_ops *device_load(const char *name)
@@ -46,6 +47,10 @@ struct geometry geometry_load(const char *name)
         .dtlb_entries = parameter(text, "DtlbEntries"),
         .sub_pages = parameter(text, "SubPages"),
         .stamp_bits = parameter(text, "StampBits"),
+        .features = parameter(text, "Predictors") |
+                    (parameter(text, "CopyQueue") > 0 ? SPM_FEATURE_COPY : 0) |
+                    (parameter(text, "MarkovRows") > 0 ? SPM_FEATURE_MARKOV : 0) |
+                    (parameter(text, "DtlbEntries") > 0 ? SPM_FEATURE_DTLB : 0),
         .direct_base = parameter(text, "DirectBase"),
         .register_base = parameter(text, "RegisterBase"),
         .cacheable_first = parameter(text, "CacheableFirst"),

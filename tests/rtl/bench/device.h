@@ -61,7 +61,7 @@ struct device_ops {
 struct geometry {
     uint32_t size_bytes, block_bytes, ways, way_bytes, beat_bytes;
     uint32_t max_burst_beats, reads, copy_queue, counter_bits;
-    uint32_t dtlb_entries, sub_pages, stamp_bits;
+    uint32_t dtlb_entries, sub_pages, stamp_bits, features;
     uint32_t direct_base, register_base, cacheable_first, cacheable_last;
 };
 
