@@ -9,8 +9,9 @@ MUTATION_COUNT ?= 100
 MUTATED := $(BUILD)/mutations/$(MUTATION_SEED)-$(MUTATION_COUNT)
 
 # The programs that catch the most for their time come first.
-MUTATION_PROGRAMS = $(addprefix $(BUILD)/tests/,rtl/test_bus_errors rtl/test_registers rtl/test_history \
-	rtl/test_memo rtl/test_traffic model/test_lockstep model/test_dtlb rtl/test_copies)
+MUTATION_PROGRAMS = $(addprefix $(BUILD)/tests/,rtl/test_bus_errors rtl/test_registers \
+	rtl/test_history rtl/test_memo rtl/test_traffic model/test_lockstep model/test_dtlb \
+	rtl/test_copies)
 
 LINT_HOST_SOURCES += mk/mutations/mutate.c
 

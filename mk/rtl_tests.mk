@@ -1,4 +1,4 @@
-# The Verilated devices of the bench in tests/rtl, its long run and its coverage. See docs/verification.md.
+# The Verilated devices of the bench in tests/rtl, its soak and its coverage: docs/verification.md.
 
 .PHONY: soak coverage
 
@@ -73,11 +73,13 @@ $(SOAKS): soak-%: $(BUILD)/tests/rtl/test_traffic $(FAST_DEVICES)/%.so
 		tests/support/runner.sh run $(BUILD)/tests/rtl/$@.log $<
 	@tests/support/runner.sh total $(BUILD)/tests/rtl/$@.log
 
+# Verilator 5.006 would split a counter from the temporaries that its branch tests.
 COVERED_DEVICES := $(BUILD)/tests/rtl/covered
 
 $(COVERED_DEVICES)/%.so: tests/rtl/geometries/%.f $(DEVICE_SOURCES) $(DEVICES)/runtime.o
-	$(call build_device,--coverage-line -f $< $(DEVICE_VERILOG),-DCOVERED, \
-		$(DEVICE_INCLUDE)/verilated_cov.cpp)
+	$(call build_device,--coverage-line -fno-split -fno-reorder -f $< $(DEVICE_VERILOG), \
+		-DCOVERED,$(DEVICE_INCLUDE)/verilated_cov.cpp)
 
-coverage: $(BENCH_PROGRAMS) $(TEST_GEOMETRIES:%=$(COVERED_DEVICES)/%.so) ## Measure what of the RTL the bench reaches
+coverage: $(TEST_GEOMETRIES:%=$(COVERED_DEVICES)/%.so)
+coverage: $(BENCH_PROGRAMS) ## Count the RTL's lines and branches that the bench reaches
 	@DEVICES=$(COVERED_DEVICES) tests/rtl/coverage.sh $(BUILD)/tests/rtl/coverage $(BENCH_PROGRAMS)

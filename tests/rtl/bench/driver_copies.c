@@ -74,7 +74,9 @@ static void learn_source(struct bench *bench, const struct copy *copy, uint32_t 
             }
             if (request.error && bench->tables.translating) {
                 drive_translation(bench, false);
-                port_serve(bench, &(struct request){.address = address, request.byte_enable}, 1);
+                port_serve(
+                    bench,
+                    &(struct request){.address = address, .byte_enable = request.byte_enable}, 1);
                 drive_translation(bench, true);
             }
         }

@@ -64,7 +64,8 @@ void port_tick(struct bench *bench)
     if (!port->offers) {
         uint64_t noise = random_bits(&bench->random);
 
-        port->offers = port->next != port->end && (!port->outstanding || noise % 4 == 0) &&
+        port->offers = port->next && port->next != port->end &&
+                       (!port->outstanding || noise % 4 == 0) &&
                        !(holds_instruction && port->next->is_instruction);
 
         bool offers_instruction = port->offers && port->next->is_instruction;
@@ -82,8 +83,8 @@ void port_tick(struct bench *bench)
         REQUIRE(bench, !port->outstanding, "a grant comes before the last response");
         port->offers = false;
         port->last_address = pins->obi_addr_i;
+        port->next->grant_cycle = bench->cycle;
         port->outstanding = port->next++;
-        port->outstanding->grant_cycle = bench->cycle;
     }
 }
 

@@ -12,16 +12,16 @@ struct request {
     uint32_t address; /* physical; its low two bits mean nothing */
     uint8_t byte_enable;
     bool write;
-    uint32_t data; /* a load's arrives here */
     bool error;
+    uint32_t data; /* a load's arrives here */
 
     uint32_t virtual_address; /* or 0, for any that leads to `address` */
     unsigned fault;           /* that the DTLB must refuse it with, or 0 */
 
     /* An instruction has only these, and its result arrives in `data`. */
-    bool is_instruction;
-    uint8_t funct3;
     uint32_t rs1, rs2;
+    uint8_t funct3;
+    bool is_instruction;
 
     uint64_t grant_cycle;
     unsigned transfers; /* uncached ones that memory has seen for it */
