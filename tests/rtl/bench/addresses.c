@@ -49,7 +49,12 @@ uint32_t memory_address(struct bench *bench, struct addresses *addresses)
 {
     uint64_t *random = &bench->random;
 
-    for (;;) {
+    for (unsigned tries = 1;; tries++) {
+        /* Every anchor may have fallen in a window or in reserved memory. */
+        if (tries % 1000 == 0) {
+            addresses_choose(bench, addresses);
+        }
+
         uint32_t address = addresses->anchors[below(random, COUNT_OF(addresses->anchors))];
 
         address += below(random, addresses->aliases) * bench->geometry.way_bytes;
