@@ -116,6 +116,11 @@ void drive_tracking(struct bench *bench, bool on)
     if (on) {
         empty_directory(bench);
         fill_records(bench);
+
+        /* A lost store shows when its fill ends, and would then break the new start too. */
+        if (bench->reference.errors_possible & SPM_ERROR_WRITE_BACK) {
+            bench_settle(bench);
+        }
         drive_write(bench, SPM_REG_MEMO_DIRECTORY,
                     (bench->tables.address + DIRECTORY_OFFSET) | ignored | 1);
     }
