@@ -30,11 +30,23 @@ static bool lies_in(const char *home, const char *name)
     return found;
 }
 
+bool includes_are_plain(const char *text)
+{
+    bool are_plain = !strstr(text, "__has_include");
+
+    for (const char *line = text; line; line = strpbrk(line, "\r\n")) {
+        const char *name = included_by(line += strspn(line, "\r\n"));
+
+        are_plain &= !name || *name == '"' || *name == '<';
+    }
+    return are_plain;
+}
+
 bool includes_reroute(struct text *source, const char *home, const char *route)
 {
     const char *text = text_string(source), *done = text;
     bool can_be_quoted = !strpbrk(route, "\"\r\n");
-    bool is_complete = can_be_quoted && !strstr(text, "__has_include");
+    bool is_complete = can_be_quoted && includes_are_plain(text);
     struct text result = {0};
 
     for (const char *line = text; can_be_quoted && line; line = strpbrk(line, "\r\n")) {
@@ -45,7 +57,6 @@ bool includes_reroute(struct text *source, const char *home, const char *route)
             text_add(&result, "%s", route);
             done = name + 1;
         }
-        is_complete &= !name || *name == '"' || *name == '<';
     }
     text_add_bytes(&result, done, source->length - (size_t)(done - text));
     text_free(source);

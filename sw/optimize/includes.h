@@ -4,6 +4,9 @@
 
 #include "sw/optimize/text.h"
 
+/* Whether the text spells out the name of each header that it asks for. */
+bool includes_are_plain(const char *text);
+
 /* Puts `route` before each quoted #include of a file that lies in `home`. -iquote would not do: it
  * also lets the headers of other folders find a config.h there, in place of their own.
  *

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sw/cli/message.h"
+#include "sw/optimize/includes.h"
 #include "sw/optimize/irregular/census.h"
 #include "sw/simulate/config.h"
 #include "sw/simulate/parallel.h"
@@ -171,16 +172,35 @@ struct parsing {
     struct source_error *errors;
 };
 
+/* Why a changed copy of the file could mean something else, or NULL. */
+static const char *copy_obstacle(const struct unit *unit)
+{
+    if (unit->parsed->includes_itself) {
+        return "it includes itself";
+    }
+    if (unit->parsed->has_counter) {
+        return "it or its headers use __COUNTER__, which copied code would advance";
+    }
+    if (unit->parsed->has_namesake && !includes_are_plain(text_string(&unit->file.text))) {
+        return "it names a header by a macro or __has_include, and has another's namesake beside "
+               "it";
+    }
+    return NULL;
+}
+
 static void parse(void *context, size_t index)
 {
     struct parsing *parsing = context;
     struct unit *unit = &parsing->units[index];
 
     unit->parsed = source_parse(parsing->parser, unit->file.path, &parsing->errors[index]);
-    if (unit->parsed && unit->parsed->includes_itself) {
+
+    const char *obstacle = unit->parsed ? copy_obstacle(unit) : NULL;
+
+    if (obstacle) {
         source_unit_destroy((struct source_unit *)unit->parsed);
         unit->parsed = NULL;
-        parsing->errors[index] = (struct source_error){.message = "it includes itself"};
+        snprintf(parsing->errors[index].message, sizeof parsing->errors->message, "%s", obstacle);
     }
 }
 

@@ -1,5 +1,6 @@
 #include <search.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "sw/source/builder.h"
 
@@ -96,19 +97,48 @@ static bool is_definition(CXCursor cursor)
     }
 }
 
+static void note_counter(struct builder *builder, CXFile file)
+{
+    static const char name[] = "__COUNTER__";
+    size_t size = 0;
+    const char *text = clang.getFileContents(builder->translation, file, &size);
+
+    builder->unit->has_counter |=
+        text && memmem(text, size, name, strlen(name)) &&
+        !clang.Location_isInSystemHeader(clang.getLocationForOffset(builder->translation, file, 0));
+}
+
+static void note_inclusion(struct builder *builder, CXCursor directive)
+{
+    CXFile included = clang.getIncludedFile(directive);
+
+    if (!included) {
+        return;
+    }
+
+    const char *own = libclang_take(builder->scratch, clang.getFileName(builder->main_file));
+    const char *name = libclang_take(builder->scratch, clang.getCursorSpelling(directive));
+    const char *path =
+        arena_format(builder->scratch, "%.*s%s", (int)(basename(own) - own), own, name);
+    CXFile beside = clang.getFile(builder->translation, path);
+
+    builder->unit->includes_itself |= clang.File_isEqual(included, builder->main_file) != 0;
+    builder->unit->has_namesake |= beside && !clang.File_isEqual(included, beside);
+    note_counter(builder, included);
+}
+
 static void build_definitions(struct builder *builder)
 {
     struct cursors top =
         libclang_children(builder->scratch, clang.getTranslationUnitCursor(builder->translation));
     const struct source_node **definitions = NULL;
 
+    note_counter(builder, builder->main_file);
     for (size_t i = 0; i < top.count; i++) {
         if (clang.getCursorKind(top.items[i]) == CXCursor_MacroExpansion) {
             note_macro_use(builder, top.items[i]);
         } else if (clang.getCursorKind(top.items[i]) == CXCursor_InclusionDirective) {
-            CXFile included = clang.getIncludedFile(top.items[i]);
-
-            builder->unit->includes_itself |= clang.File_isEqual(included, builder->main_file) != 0;
+            note_inclusion(builder, top.items[i]);
         }
     }
     for (size_t i = 0; i < top.count && !builder->too_deep; i++) {

@@ -210,6 +210,8 @@ struct source_unit {
     size_t symbol_count;
     size_t node_count;
     bool includes_itself; /* then one text stands for several functions */
+    bool has_counter;     /* it or a header of the user's names __COUNTER__ */
+    bool has_namesake;    /* a file beside it has the name of a header that was found elsewhere */
     struct arena *arena;
 };
 

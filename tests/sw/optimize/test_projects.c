@@ -125,6 +125,32 @@ TEST a_file_that_includes_itself_is_left_alone(void)
     PASS();
 }
 
+#define GATHER_SUM(term)                                                                           \
+    "extern int table[], order[];\nstatic int sum(int n) {\n    int total = 0;\n"                  \
+    "    for (int i = 0; i < n; i++) total += table[order[i]] + " term ";\n"                       \
+    "    return total;\n}\n" PRINT_SUM
+
+TEST a_file_that_counts_is_left_alone(void)
+{
+    scratch_file("next.h", "#define NEXT __COUNTER__\n");
+    scratch_file("counts.c", "#include \"next.h\"\n" GATHER_SUM("NEXT"));
+    CHECK_CALL(keeps_its_meaning("--only gather,memo", "counts.c", "use __COUNTER__"));
+    PASS();
+}
+
+TEST a_named_header_lets_no_namesake_in(void)
+{
+    shell(IN_SCRATCH "mkdir own far chip");
+    scratch_file("own/setup.h", "#define OWN 1\n");
+    scratch_file("chip/setup.h", "#define CHIP 20\n");
+    scratch_file("far/far.h", "#include \"setup.h\"\n#ifndef CHIP\n#define CHIP 300\n#endif\n");
+    scratch_file("own/own.c",
+                 "#include \"far.h\"\n#define HEADER \"setup.h\"\n#include HEADER\n" GATHER_SUM(
+                     "(n == 7 ? OWN + CHIP : 0)"));
+    CHECK_CALL(keeps_its_meaning("--only gather", "-Ifar -Ichip own/own.c", "namesake"));
+    PASS();
+}
+
 TEST the_map_is_that_of_the_result(void)
 {
     scratch_file("empty.c", "int main(void) { for (volatile int i = 0; i < 9000; i++) {} }\n");
@@ -149,6 +175,8 @@ int main(int argc, char **argv)
     RUN_TEST1(a_function_of_its_own_is_not_libm, "double round(double);");
     RUN_TEST(preprocessor_lines_stay_with_their_loop);
     RUN_TEST(a_file_that_includes_itself_is_left_alone);
+    RUN_TEST(a_file_that_counts_is_left_alone);
+    RUN_TEST(a_named_header_lets_no_namesake_in);
     RUN_TEST(the_map_is_that_of_the_result);
     GREATEST_MAIN_END();
 }
