@@ -27,7 +27,7 @@ $(COMPLETION): $(BUILD)/help.txt mk/install/completion.awk mk/install/completion
 
 # The script links the program and the library again, with the installed data directory in them.
 install_into = DESTDIR=$1 PREFIX=$2 VERSION=$(VERSION) \
-	CC='$(CC) $(CFLAGS) $(LDFLAGS)' LIBS='$(filter-out -lisl,$(HOST_LIBS))' \
+	CC='$(CC) $(CFLAGS) $(LDFLAGS)' LIBS='$(HOST_LIBS)' \
 	PROGRAM_OBJECTS='$(call objects,$(PROGRAM_SOURCES))' mk/install/install.sh
 
 # Ibex comes from the network, and only the `soc` engine needs it.
