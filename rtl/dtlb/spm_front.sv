@@ -65,8 +65,10 @@ module spm_front
     Fault
   } state_e;
 
+  // Yosys 0.72 crashes when it extracts a state machine that waits for one it has extracted.
+  (* fsm_encoding = "none" *) state_e state_q;
+
   // The access or instruction in hand. An instruction's operands take the address and the data.
-  state_e state_q;
   op_e op_q, op, register_op;
   need_e need_q, look_need, refill_need;
   address_t address_q, look_address, physical, range_address;

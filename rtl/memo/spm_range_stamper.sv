@@ -46,7 +46,7 @@ module spm_range_stamper
     Done
   } state_e;
 
-  state_e state_q;
+  (* fsm_encoding = "none" *) state_e state_q;  // as in spm_front
   address_t row_q, last_q;
   logic [31:0] bytes_q, stride_q;
   logic [15:0] rows_q;  // a copy of more rows stamps all memory
