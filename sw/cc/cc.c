@@ -4,6 +4,7 @@
 #include "sw/predict/rules.h"
 #include "sw/report/output.h"
 #include "sw/simulate/interrupt.h"
+#include "sw/strings.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -45,11 +46,6 @@ struct request {
     bool own_script;
     bool stock_runtime; /* picolibc's own start-up code and system calls */
 };
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static bool is_one_of(const char *text, const char *const *choices)
 {

@@ -20,18 +20,14 @@ static bool has_figures(const struct comparison *comparison)
     return false;
 }
 
-static bool is_stdout(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
-
 static void report(const struct comparison *comparison, const char *json_path,
                    const char *html_path)
 {
     struct standings standings;
 
     standings_init(&standings, comparison);
-    compare_print(&standings, is_stdout(json_path) || is_stdout(html_path) ? stderr : stdout);
+    compare_print(&standings,
+                  output_is_stdout(json_path) || output_is_stdout(html_path) ? stderr : stdout);
     if (json_path) {
         compare_save_json(&standings, json_path);
     }

@@ -5,6 +5,7 @@
 #include "sw/cli/message.h"
 #include "sw/cli/options.h"
 #include "sw/estimate/report.h"
+#include "sw/report/output.h"
 #include "sw/report/table.h"
 #include "sw/simulate/config.h"
 
@@ -122,11 +123,6 @@ static void analyse(struct estimate *estimate, const struct request *request,
     estimate_compare(estimate);
 }
 
-static bool is_stdout(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
-
 static void run(const struct request *request, const struct system_options *options)
 {
     struct estimate estimate = {.arena = arena_create(),
@@ -145,8 +141,9 @@ static void run(const struct request *request, const struct system_options *opti
     }
     analyse(&estimate, request, &options->programs);
     estimate_print(&estimate, report,
-                   is_stdout(request->json_path) || is_stdout(request->html_path) ? stderr
-                                                                                  : stdout);
+                   output_is_stdout(request->json_path) || output_is_stdout(request->html_path)
+                       ? stderr
+                       : stdout);
     if (request->json_path) {
         estimate_save_json(&estimate, request->json_path);
     }

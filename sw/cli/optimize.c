@@ -111,11 +111,6 @@ static void check_request(const struct request *request, const struct system_opt
     }
 }
 
-static bool is_stdout(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
-
 static void copy_program(const char *elf, const char *path)
 {
     struct text bytes = {0};
@@ -157,8 +152,8 @@ static void write_results(const struct optimizer *optimizer, const struct reques
     if (request->html_path) {
         optimize_save_html(optimizer, request->html_path);
     }
-    bool is_taken =
-        is_stdout(json_path) || is_stdout(request->html_path) || is_stdout(request->output);
+    bool is_taken = output_is_stdout(json_path) || output_is_stdout(request->html_path) ||
+                    output_is_stdout(request->output);
     optimize_print_summary(optimizer, is_taken ? stderr : stdout);
 }
 

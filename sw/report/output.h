@@ -7,6 +7,9 @@
 #include <stddef.h>
 #include <stdio.h>
 
+/* False for NULL. */
+bool output_is_stdout(const char *path);
+
 /* Call this before a long run, so that its results are not lost at the end. */
 void output_check(const char *path);
 

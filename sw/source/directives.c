@@ -4,11 +4,7 @@
 
 #include "sw/source/builder.h"
 #include "sw/source/source.h"
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
+#include "sw/strings.h"
 
 static const char *after_spaces(const char *text)
 {

@@ -10,6 +10,7 @@
 
 #include "sw/cc/cc.h"
 #include "sw/source/builder.h"
+#include "sw/strings.h"
 
 #define MACROS_PATH "/predefined-macros.h"
 
@@ -27,11 +28,6 @@ struct source_parser {
 static void add(struct arena *arena, struct words *words, const char *word)
 {
     ARENA_APPEND(arena, words->items, words->count, word ? arena_format(arena, "%s", word) : NULL);
-}
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 /* Options that change what a program means, other than through macros. */

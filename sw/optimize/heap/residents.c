@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "sw/profile/sort.h"
+#include "sw/strings.h"
 
 enum {
     /* gcc reaches data of up to this size from gp, with one instruction fewer. */
@@ -13,11 +14,6 @@ enum {
     LEAST_DENSITY = 2,
     STACK_ALIGNMENT = 4096 /* above any other, so that it comes first */
 };
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return text && strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static void add_global(struct residents *residents, const struct profile *profile, size_t index,
                        bool is_first_run)
