@@ -73,8 +73,7 @@ static void check_outputs(const struct system_options *options, const struct cho
 static void report(const struct plan *plan, const struct choices *choices, double margin)
 {
     const char *json_path = plan->options->json_path;
-    bool is_stdout_taken = (json_path && strcmp(json_path, "-") == 0) ||
-                           (choices->html_path && strcmp(choices->html_path, "-") == 0);
+    bool is_stdout_taken = output_is_stdout(json_path) || output_is_stdout(choices->html_path);
     struct rankings rankings;
     char path[PATH_MAX];
 

@@ -50,7 +50,7 @@ void output_check(const char *path)
 {
     struct stat status;
 
-    if (strcmp(path, "-") == 0) {
+    if (output_is_stdout(path)) {
         return;
     }
     if (stat(path, &status) == 0) {
@@ -132,7 +132,7 @@ struct draft *draft_try(const char *path, const char *suffix)
     struct draft *draft = allocated(calloc(1, sizeof *draft));
 
     draft->path = allocated(strdup(path));
-    if (strcmp(path, "-") == 0 || is_stream(path) || make_temporary(draft, suffix)) {
+    if (output_is_stdout(path) || is_stream(path) || make_temporary(draft, suffix)) {
         return draft;
     }
     int cause = errno;
@@ -165,7 +165,7 @@ bool draft_is_stream(const struct draft *draft)
 FILE *draft_file(struct draft *draft)
 {
     if (!draft->file) {
-        draft->file = strcmp(draft->path, "-") == 0 ? stdout : fopen(draft->path, "ae");
+        draft->file = output_is_stdout(draft->path) ? stdout : fopen(draft->path, "ae");
         require(draft->file, draft->path);
     }
     return draft->file;
