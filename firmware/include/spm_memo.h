@@ -113,10 +113,11 @@ struct spm_memo_run {
     spm_word part_count, kept_parts;
 };
 
+/* Rewritten sources use these members where any ordinary name may be a macro. */
 struct spm_memo_part {
-    spm_word first, end; /* elements of the first range */
-    spm_word changed;    /* if so, compute the value anew */
-    spm_word *value;
+    spm_word spm_first, spm_end; /* elements of the first range */
+    spm_word spm_changed;        /* if so, compute the value anew */
+    spm_word *spm_value;
 };
 
 /* That of spm_track.h, which this file cannot include. */

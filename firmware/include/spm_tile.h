@@ -1,5 +1,6 @@
 /* The run-time half of the `tile` pass: double-buffered copies that follow a loop. It includes no
- * header of the C library, so it can come before a file's feature macros. */
+ * header of the C library, so it can come before a file's feature macros. The pass's code names no
+ * member without the prefix spm_, as any other name may be one of the user's macros. */
 #ifndef SPM_TILE_H
 #define SPM_TILE_H
 
@@ -30,7 +31,7 @@ struct spm_tile_box {
 };
 
 /* Memory that a loop touches. A byte lies at origin + plane * strides[0] + row * strides[1] + byte,
- * and its copy likewise by `view` and `pitches`. */
+ * and its copy likewise by `spm_view` and `spm_pitches`. */
 struct spm_tile_region {
     unsigned flags;
     unsigned object; /* regions with different numbers other than 0 cannot overlap */
@@ -38,8 +39,8 @@ struct spm_tile_region {
     long strides[SPM_TILE_DIMENSIONS - 1];
     struct spm_tile_span spans[SPM_TILE_DIMENSIONS];
 
-    char *view;
-    long pitches[SPM_TILE_DIMENSIONS - 1];
+    char *spm_view;
+    long spm_pitches[SPM_TILE_DIMENSIONS - 1];
     char *buffers[2];
     unsigned long low, high;
     /* Of the tile that is being fetched: its view, and what it takes from the one before. */
@@ -53,53 +54,50 @@ struct spm_tile_holder {
     char *buffer;
 };
 
-struct spm_tile_loop {
-    struct spm_tile_region *regions;
-    int region_count;
-    long trips;
-    long tile_trips;           /* at most; 0 leaves the choice to spm_tile_begin */
-    unsigned long least_bytes; /* copying fewer is not worth it */
-    long first, end;           /* the iterations of the present tile */
-    int side;
-    unsigned long ticket;
-};
+/* The iterations [first, end) of the present tile. */
+extern long spm_tile_first, spm_tile_end;
 
-/* False if the regions overlap, do not fit or cannot be copied, or if the buffer is in use: then
- * run the original loop. */
-int spm_tile_begin(struct spm_tile_loop *spm_loop, struct spm_tile_holder *spm_holder);
+/* One loop at a time is tiled, so its regions and its state need no stack. False while another task
+ * is in one. Otherwise describe the regions, and call spm_tile_begin. */
+int spm_tile_claim(void);
 
-/* Makes the next tile ready. False after the last one, when memory is up to date. */
-int spm_tile_next(struct spm_tile_loop *spm_loop);
+/* A tile has at most `tile_trips`, or with 0 as many as suit the buffer. False, which ends the
+ * claim, if the regions overlap, do not fit, cannot be copied or have fewer than `least_bytes`, or
+ * if the buffer is in use: then run the original loop. */
+int spm_tile_begin(struct spm_tile_region *regions, int region_count, long trips, long tile_trips,
+                   unsigned long least_bytes, struct spm_tile_holder *holder);
+
+/* Makes the next tile ready. False after the last one, when memory is up to date and the claim
+ * ends.
+ */
+int spm_tile_next(void);
 
 /* The region's view. The compiler then knows what spm_tile_begin has checked: that nothing else
  * reaches the copy. SPM_TILE_KEEP must follow the tile, or its stores would count as unused. */
-char *spm_tile_view(const struct spm_tile_region *spm_region)
-    __attribute__((__malloc__, __noipa__));
+char *spm_tile_view(const struct spm_tile_region *region) __attribute__((__malloc__, __noipa__));
 #define SPM_TILE_KEEP(view) __asm__ __volatile__("" : : "r"(view) : "memory")
 
-void spm_tile_release(struct spm_tile_holder *spm_holder);
+void spm_tile_release(struct spm_tile_holder *holder);
 
-static __inline__ long spm_narrow(spm_wide spm_value)
+static __inline__ long spm_narrow(spm_wide value)
 {
-    return spm_value > -SPM_TILE_LIMIT && spm_value < SPM_TILE_LIMIT ? (long)spm_value
-                                                                     : (long)SPM_TILE_LIMIT;
+    return value > -SPM_TILE_LIMIT && value < SPM_TILE_LIMIT ? (long)value : (long)SPM_TILE_LIMIT;
 }
 
-static __inline__ void spm_tile_span(struct spm_tile_region *spm_region, int spm_dimension,
-                                     spm_wide spm_first, long spm_first_step, spm_wide spm_last,
-                                     long spm_last_step)
+static __inline__ void spm_tile_span(struct spm_tile_region *region, int dimension, spm_wide first,
+                                     long first_step, spm_wide last, long last_step)
 {
-    struct spm_tile_span *spm_span = &spm_region->spans[spm_dimension];
+    struct spm_tile_span *span = &region->spans[dimension];
 
-    spm_span->first = spm_narrow(spm_first);
-    spm_span->first_step = spm_first_step;
-    spm_span->last = spm_narrow(spm_last);
-    spm_span->last_step = spm_last_step;
+    span->first = spm_narrow(first);
+    span->first_step = first_step;
+    span->last = spm_narrow(last);
+    span->last_step = last_step;
 }
 
 /* Its planes and rows start as the single one numbered 0. */
-void spm_tile_region(struct spm_tile_region *spm_region, unsigned spm_flags, unsigned spm_object,
-                     const void *spm_origin, long spm_plane_stride, long spm_row_stride);
+void spm_tile_region(struct spm_tile_region *region, unsigned flags, unsigned object,
+                     const void *origin, long plane_stride, long row_stride);
 
 /* The operations in the formulas that the pass writes. Divisors are positive constants. */
 #define spm_floor(a, b) ((b) & ((b)-1) ? (a) / (b) - ((a) % (b) < 0) : (a) >> __builtin_ctzll(b))

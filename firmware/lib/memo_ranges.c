@@ -280,12 +280,12 @@ int spm_memo_next_part(struct spm_memo_run *run, spm_word element_bytes, struct 
     }
     end = end < run->elements ? end : run->elements;
 
-    part->first = first;
-    part->end = run->next_element = end;
-    part->value = (spm_word *)(spans + memo->ranges) + run->part_count++ * memo->value_words;
-    part->changed = !part_unchanged(run, spans, spans->range.begin + first * element_bytes,
-                                    spans->range.begin + end * element_bytes);
-    run->kept_parts += !part->changed;
+    part->spm_first = first;
+    part->spm_end = run->next_element = end;
+    part->spm_value = (spm_word *)(spans + memo->ranges) + run->part_count++ * memo->value_words;
+    part->spm_changed = !part_unchanged(run, spans, spans->range.begin + first * element_bytes,
+                                        spans->range.begin + end * element_bytes);
+    run->kept_parts += !part->spm_changed;
     return true;
 }
 

@@ -14,21 +14,33 @@ enum {
     LEAST_TILES = 4, /* the first fetch and the last write-back overlap with nothing */
 };
 
-#define FOR_EACH_REGION(region, loop)                                                              \
-    for (struct spm_tile_region * (region) = (loop)->regions;                                      \
-         (region) < (loop)->regions + (loop)->region_count; (region)++)
+static volatile char is_claimed;
 
-void spm_tile_region(struct spm_tile_region *spm_region, unsigned spm_flags, unsigned spm_object,
-                     const void *spm_origin, long spm_plane_stride, long spm_row_stride)
+static struct {
+    struct spm_tile_region *regions;
+    int region_count;
+    long trips, tile_trips;
+    int side;
+    spm_ticket ticket;
+} loop;
+
+long spm_tile_first, spm_tile_end;
+
+#define FOR_EACH_REGION(region)                                                                    \
+    for (struct spm_tile_region * (region) = loop.regions;                                         \
+         (region) < loop.regions + loop.region_count; (region)++)
+
+void spm_tile_region(struct spm_tile_region *region, unsigned flags, unsigned object,
+                     const void *origin, long plane_stride, long row_stride)
 {
-    spm_region->flags = spm_flags;
-    spm_region->next_view = NULL;
-    spm_region->object = spm_object;
-    spm_region->origin = (uintptr_t)spm_origin;
-    spm_region->strides[PLANE] = spm_plane_stride;
-    spm_region->strides[ROW] = spm_row_stride;
-    spm_tile_span(spm_region, PLANE, 0, 0, 0, 0);
-    spm_tile_span(spm_region, ROW, 0, 0, 0, 0);
+    region->flags = flags;
+    region->next_view = NULL;
+    region->object = object;
+    region->origin = (uintptr_t)origin;
+    region->strides[PLANE] = plane_stride;
+    region->strides[ROW] = row_stride;
+    spm_tile_span(region, PLANE, 0, 0, 0, 0);
+    spm_tile_span(region, ROW, 0, 0, 0, 0);
 }
 
 /* Of the iterations [first, end). */
@@ -119,27 +131,27 @@ static bool is_reachable(const struct spm_tile_region *region)
             (region->high <= direct || region->low >= direct + spm_read(SPM_REG_SIZE_BYTES)));
 }
 
-static bool is_safe_and_worthwhile(const struct spm_tile_loop *loop)
+static bool is_safe_and_worthwhile(unsigned long least_bytes)
 {
     uint64_t copied_bytes = 0;
 
-    FOR_EACH_REGION (region, loop) {
+    FOR_EACH_REGION (region) {
         if (region->flags & SPM_TILE_WRITE_BACK) {
             region->low = region->high = 0;
             continue;
         }
-        if (!measure(region, loop->trips) ||
+        if (!measure(region, loop.trips) ||
             (region->flags & SPM_TILE_COPIED && !is_reachable(region))) {
             return false;
         }
-        for (const struct spm_tile_region *other = loop->regions; other < region; other++) {
+        for (const struct spm_tile_region *other = loop.regions; other < region; other++) {
             if (collide(region, other)) {
                 return false;
             }
         }
         copied_bytes += region->flags & SPM_TILE_COPIED ? region->high - region->low : 0;
     }
-    return copied_bytes >= loop->least_bytes;
+    return copied_bytes >= least_bytes;
 }
 
 /* The most that so many iterations span, anywhere in the loop. */
@@ -152,22 +164,22 @@ static long widest(const struct spm_tile_span *span, long count, long trips)
     return spm_max(width, 0);
 }
 
-/* Divides the buffer for tiles of loop->tile_trips. False if they do not fit. */
-static bool lay_out(const struct spm_tile_loop *loop, char *buffer, unsigned long room)
+/* Divides the buffer for tiles of loop.tile_trips. False if they do not fit. */
+static bool lay_out(char *buffer, unsigned long room)
 {
-    FOR_EACH_REGION (region, loop) {
+    FOR_EACH_REGION (region) {
         bool moves = region->flags & SPM_TILE_MOVING;
-        long count = moves ? loop->tile_trips : loop->trips;
+        long count = moves ? loop.tile_trips : loop.trips;
         uint64_t bytes = 1;
 
         for (int i = BYTE; region->flags & SPM_TILE_COPIED && i >= PLANE; i--) {
-            bytes *= (unsigned long)widest(&region->spans[i], count, loop->trips);
+            bytes *= (unsigned long)widest(&region->spans[i], count, loop.trips);
             bytes += i > PLANE ? (region->strides[i - 1] - bytes) % ALIGNMENT : ALIGNMENT * 2 - 1;
             if (bytes << moves > room) {
                 return false;
             }
             if (i > PLANE) {
-                region->pitches[i - 1] = (long)bytes;
+                region->spm_pitches[i - 1] = (long)bytes;
             } else {
                 size_t each = (size_t)bytes / ALIGNMENT * ALIGNMENT;
 
@@ -187,31 +199,32 @@ static uintptr_t view_of(const struct spm_tile_region *region, const struct spm_
 {
     return (uintptr_t)region->buffers[side] +
            locate(region->origin, region->strides, box->first) % ALIGNMENT -
-           locate(0, region->pitches, box->first);
+           locate(0, region->spm_pitches, box->first);
 }
 
-static void transfer(struct spm_tile_loop *loop, const struct spm_tile_region *region,
-                     uintptr_t view, const struct spm_tile_box *box, bool is_fetch)
+static void transfer(const struct spm_tile_region *region, uintptr_t view,
+                     const struct spm_tile_box *box, bool is_fetch)
 {
     char *far = (char *)locate(region->origin, region->strides, box->first);
-    char *near = (char *)locate(view, region->pitches, box->first);
+    char *near = (char *)locate(view, region->spm_pitches, box->first);
     long bytes = extent(box, BYTE), rows = extent(box, ROW), planes = extent(box, PLANE);
     int level = ROW;
 
     if (is_empty(box)) {
         return;
     }
-    if (rows == 1 || (bytes == region->strides[ROW] && bytes == region->pitches[ROW])) {
+    if (rows == 1 || (bytes == region->strides[ROW] && bytes == region->spm_pitches[ROW])) {
         bytes *= rows;
         rows = planes;
         planes = 1;
         level = PLANE;
     }
-    for (; planes > 0; planes--, far += region->strides[PLANE], near += region->pitches[PLANE]) {
-        long stride = region->strides[level], pitch = region->pitches[level];
+    for (; planes > 0;
+         planes--, far += region->strides[PLANE], near += region->spm_pitches[PLANE]) {
+        long stride = region->strides[level], pitch = region->spm_pitches[level];
 
-        loop->ticket = is_fetch ? spm_dma_copy_2d(near, pitch, far, stride, bytes, rows)
-                                : spm_dma_copy_2d(far, stride, near, pitch, bytes, rows);
+        loop.ticket = is_fetch ? spm_dma_copy_2d(near, pitch, far, stride, bytes, rows)
+                               : spm_dma_copy_2d(far, stride, near, pitch, bytes, rows);
     }
 }
 
@@ -234,24 +247,24 @@ static void divide(struct spm_tile_region *region, struct spm_tile_box *box)
     }
 }
 
-static long end_of_tile(const struct spm_tile_loop *loop, long first)
+static long end_of_tile(long first)
 {
-    return spm_min(first + loop->tile_trips, loop->trips);
+    return spm_min(first + loop.tile_trips, loop.trips);
 }
 
 /* Places and fetches the tile that begins at `first`. */
-static void prepare(struct spm_tile_loop *loop, long first)
+static void prepare(long first)
 {
-    loop->side ^= 1;
-    FOR_EACH_REGION (region, loop) {
+    loop.side ^= 1;
+    FOR_EACH_REGION (region) {
         bool moves = region->flags & SPM_TILE_MOVING;
         struct spm_tile_box box;
 
         if (!(region->flags & SPM_TILE_COPIED) || (!moves && first > 0)) {
             continue;
         }
-        find_box(&box, region, first, moves ? end_of_tile(loop, first) : loop->trips);
-        region->next_view = (char *)view_of(region, &box, loop->side);
+        find_box(&box, region, first, moves ? end_of_tile(first) : loop.trips);
+        region->next_view = (char *)view_of(region, &box, loop.side);
         if (region->flags & SPM_TILE_SLIDING) {
             struct spm_tile_box whole = box;
 
@@ -261,7 +274,7 @@ static void prepare(struct spm_tile_loop *loop, long first)
             region->box = whole;
         }
         if (region->flags & SPM_TILE_FETCHED) {
-            transfer(loop, region, (uintptr_t)region->next_view, &box, true);
+            transfer(region, (uintptr_t)region->next_view, &box, true);
         }
     }
 }
@@ -293,96 +306,115 @@ static void carry(const struct spm_tile_region *region)
 
     for (point[PLANE] = kept->first[PLANE]; point[PLANE] <= kept->last[PLANE]; point[PLANE]++) {
         for (point[ROW] = kept->first[ROW]; point[ROW] <= kept->last[ROW]; point[ROW]++) {
-            copy_bytes((char *)locate((uintptr_t)region->next_view, region->pitches, point),
-                       (char *)locate((uintptr_t)region->view, region->pitches, point),
+            copy_bytes((char *)locate((uintptr_t)region->next_view, region->spm_pitches, point),
+                       (char *)locate((uintptr_t)region->spm_view, region->spm_pitches, point),
                        extent(kept, BYTE));
         }
     }
 }
 
-static void write_back(struct spm_tile_loop *loop)
+static void write_back(void)
 {
-    const struct spm_tile_region *owner = loop->regions;
+    const struct spm_tile_region *owner = loop.regions;
 
-    FOR_EACH_REGION (region, loop) {
+    FOR_EACH_REGION (region) {
         bool moves = owner->flags & SPM_TILE_MOVING;
         struct spm_tile_box box;
 
         if (!(region->flags & SPM_TILE_WRITE_BACK)) {
             owner = region;
-        } else if (moves || loop->end == loop->trips) {
-            find_box(&box, region, moves ? loop->first : 0, loop->end);
-            transfer(loop, owner, (uintptr_t)owner->view, &box, false);
+        } else if (moves || spm_tile_end == loop.trips) {
+            find_box(&box, region, moves ? spm_tile_first : 0, spm_tile_end);
+            transfer(owner, (uintptr_t)owner->spm_view, &box, false);
         }
     }
 }
 
-static bool choose_tile(struct spm_tile_loop *loop, const struct spm_tile_holder *holder)
+static bool choose_tile(const struct spm_tile_holder *holder)
 {
-    if (loop->tile_trips == 0) {
-        loop->tile_trips = (loop->trips + LEAST_TILES - 1) / LEAST_TILES;
+    if (loop.tile_trips == 0) {
+        loop.tile_trips = (loop.trips + LEAST_TILES - 1) / LEAST_TILES;
     }
-    loop->tile_trips = spm_min(loop->tile_trips, loop->trips);
-    while (loop->tile_trips > 0 && !lay_out(loop, holder->buffer, holder->bytes)) {
-        loop->tile_trips = loop->tile_trips * 5 / 8;
+    loop.tile_trips = spm_min(loop.tile_trips, loop.trips);
+    while (loop.tile_trips > 0 && !lay_out(holder->buffer, holder->bytes)) {
+        loop.tile_trips = loop.tile_trips * 5 / 8;
     }
-    return loop->tile_trips > 0;
+    return loop.tile_trips > 0;
 }
 
-int spm_tile_begin(struct spm_tile_loop *spm_loop, struct spm_tile_holder *spm_holder)
+static bool get_buffer(struct spm_tile_holder *holder)
 {
-    if (!spm_has(SPM_FEATURE_COPY) || !is_safe_and_worthwhile(spm_loop) ||
-        !choose_tile(spm_loop, spm_holder)) {
-        return false;
+    if (holder->buffer) {
+        return true;
     }
-    if (!spm_holder->buffer) {
-        spm_holder->buffer = spm_fit_acquire(spm_holder->bytes);
-        if (!spm_holder->buffer) {
-            return false;
-        }
-        lay_out(spm_loop, spm_holder->buffer, spm_holder->bytes);
+    holder->buffer = spm_fit_acquire(holder->bytes);
+    return holder->buffer && lay_out(holder->buffer, holder->bytes);
+}
+
+int spm_tile_claim(void)
+{
+    return spm_fit_claim(&is_claimed);
+}
+
+static bool end_claim(void)
+{
+    spm_barrier();
+    is_claimed = 0;
+    return false;
+}
+
+int spm_tile_begin(struct spm_tile_region *regions, int region_count, long trips, long tile_trips,
+                   unsigned long least_bytes, struct spm_tile_holder *holder)
+{
+    loop.regions = regions;
+    loop.region_count = region_count;
+    loop.trips = trips;
+    loop.tile_trips = tile_trips;
+    if (!spm_has(SPM_FEATURE_COPY) || !is_safe_and_worthwhile(least_bytes) ||
+        !choose_tile(holder) || !get_buffer(holder)) {
+        return end_claim();
     }
-    spm_loop->first = spm_loop->end = 0;
-    spm_loop->side = 1;
-    spm_loop->ticket = spm_read(SPM_REG_DMA_STARTED);
-    prepare(spm_loop, 0);
+    spm_tile_first = spm_tile_end = 0;
+    loop.side = 1;
+    loop.ticket = spm_read(SPM_REG_DMA_STARTED);
+    prepare(0);
     return true;
 }
 
-int spm_tile_next(struct spm_tile_loop *spm_loop)
+int spm_tile_next(void)
 {
-    long first = spm_loop->end;
-    spm_ticket fetched = spm_loop->ticket;
+    long first = spm_tile_end;
+    spm_ticket fetched = loop.ticket;
 
     if (first > 0) {
-        write_back(spm_loop);
+        write_back();
     }
-    spm_dma_wait(first == spm_loop->trips ? spm_loop->ticket : fetched);
-    if (first == spm_loop->trips) {
-        return false;
+    spm_dma_wait(first == loop.trips ? loop.ticket : fetched);
+    if (first == loop.trips) {
+        return end_claim();
     }
-    FOR_EACH_REGION (region, spm_loop) {
+    FOR_EACH_REGION (region) {
         if (region->flags & SPM_TILE_SLIDING && first > 0 && !is_empty(&region->kept)) {
             carry(region);
         }
-        region->view = region->next_view;
+        region->spm_view = region->next_view;
     }
-    spm_loop->first = first;
-    spm_loop->end = end_of_tile(spm_loop, first);
-    if (spm_loop->end < spm_loop->trips) {
-        prepare(spm_loop, spm_loop->end);
+    spm_tile_first = first;
+    spm_tile_end = end_of_tile(first);
+    if (spm_tile_end < loop.trips) {
+        prepare(spm_tile_end);
     }
     return true;
 }
 
-char *spm_tile_view(const struct spm_tile_region *spm_region)
+char *spm_tile_view(const struct spm_tile_region *region)
 {
-    return spm_region->view;
+    return region->spm_view;
 }
 
-void spm_tile_release(struct spm_tile_holder *spm_holder)
+void spm_tile_release(struct spm_tile_holder *holder)
 {
-    if (spm_holder->buffer) {
+    if (holder->buffer) {
         spm_fit_release();
     }
 }

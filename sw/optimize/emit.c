@@ -11,6 +11,7 @@
 #include "sw/report/output.h"
 
 #define MAKEFILE "spm_fit.mk"
+#define UNDEFINING_HEADER "spm_fit_undefine.h"
 
 struct emission {
     struct candidate output; /* only its files are used */
@@ -198,6 +199,34 @@ static void add_transformed(struct emission *emission, const struct user_file *f
     free(name);
 }
 
+/* The user's build compiles the runtime with the user's -D and -include. */
+static void hide_macros(struct emission *emission, const struct optimizer *optimizer)
+{
+    struct text header = {0};
+
+    for (size_t unit = 0; !header.length && unit < optimizer->unit_count; unit++) {
+        const struct strings *macros = &optimizer->units[unit].file.early_macros;
+
+        for (size_t index = 0; index < macros->count; index++) {
+            text_add(&header, "#undef %s\n", macros->items[index]);
+        }
+    }
+    for (size_t index = 0; header.length && index < emission->output.file_count; index++) {
+        struct generated_file *file = &emission->output.files[index];
+        struct text text = {0};
+
+        if (generated_file_is_source(file)) {
+            text_add(&text, "#include \"" UNDEFINING_HEADER "\"\n%s", text_string(&file->text));
+            text_free(&file->text);
+            file->text = text;
+        }
+    }
+    if (header.length) {
+        add_file(emission, UNDEFINING_HEADER, &header);
+    }
+    text_free(&header);
+}
+
 static void add_makefile(struct emission *emission, const struct candidate *merged)
 {
     struct text *makefile = candidate_file(&emission->output, MAKEFILE);
@@ -268,6 +297,7 @@ void emit(const struct optimizer *optimizer, const char *folder)
         add_runtime_file(&emission, path);
         free(path);
     }
+    hide_macros(&emission, optimizer);
     for (size_t index = 0; index < optimizer->unit_count; index++) {
         struct text text = {0};
 

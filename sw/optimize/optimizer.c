@@ -10,6 +10,7 @@
 #include "sw/simulate/config.h"
 #include "sw/simulate/parallel.h"
 #include "sw/simulate/progress.h"
+#include "sw/source/arena.h"
 
 #define TELLING_SECONDS 3.0
 
@@ -140,6 +141,7 @@ void optimizer_free(struct optimizer *optimizer)
         }
         free(unit->file.path);
         text_free(&unit->file.text);
+        strings_free(&unit->file.early_macros);
     }
     for (size_t index = 0; index < optimizer->lent_count; index++) {
         spmkit_transcript_destroy(optimizer->lent_transcripts[index]);
@@ -178,6 +180,10 @@ static const char *copy_obstacle(const struct unit *unit)
     if (unit->parsed->includes_itself) {
         return "it includes itself";
     }
+    if (unit->parsed->redefined_keyword) {
+        return arena_format(unit->parsed->arena, "a macro redefines the keyword %s",
+                            unit->parsed->redefined_keyword);
+    }
     if (unit->parsed->has_counter) {
         return "it or its headers use __COUNTER__, which copied code would advance";
     }
@@ -198,9 +204,12 @@ static void parse(void *context, size_t index)
     const char *obstacle = unit->parsed ? copy_obstacle(unit) : NULL;
 
     if (obstacle) {
+        snprintf(parsing->errors[index].message, sizeof parsing->errors->message, "%s", obstacle);
         source_unit_destroy((struct source_unit *)unit->parsed);
         unit->parsed = NULL;
-        snprintf(parsing->errors[index].message, sizeof parsing->errors->message, "%s", obstacle);
+    }
+    for (size_t macro = 0; unit->parsed && macro < unit->parsed->early_macro_count; macro++) {
+        strings_add(&unit->file.early_macros, "%s", unit->parsed->early_macros[macro]);
     }
 }
 

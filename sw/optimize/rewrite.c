@@ -199,6 +199,27 @@ static int compare_edits(const void *left_item, const void *right_item)
     return left->span.end != right->span.end ? order(right->span.end, left->span.end) : made;
 }
 
+/* The firmware's headers have no name in capitals but their own, which start with SPM_. */
+static void add_preludes(struct text *text, const struct strings *preludes,
+                         const struct strings *macros)
+{
+    struct text restoring = {0};
+
+    for (size_t index = 0; preludes->count && index < macros->count; index++) {
+        const char *name = macros->items[index];
+
+        if (islower((unsigned char)*name)) {
+            text_add(text, "#pragma push_macro(\"%s\")\n#undef %s\n", name, name);
+            text_add(&restoring, "#pragma pop_macro(\"%s\")\n", name);
+        }
+    }
+    for (size_t index = 0; index < preludes->count; index++) {
+        text_add(text, "%s\n", preludes->items[index]);
+    }
+    text_add(text, "%s", text_string(&restoring));
+    text_free(&restoring);
+}
+
 bool edits_apply(const struct edits *edits, const struct user_file *file, struct text *result)
 {
     const char *original = text_string(&file->text);
@@ -212,7 +233,6 @@ bool edits_apply(const struct edits *edits, const struct user_file *file, struct
             sorted[count++] = edit;
         } else if (edit->span.file == file && !strings_have(&preludes, edit->text)) {
             strings_add(&preludes, "%s", edit->text);
-            text_add(result, "%s\n", edit->text);
         }
     }
     if (!count && !preludes.count) {
@@ -224,6 +244,7 @@ bool edits_apply(const struct edits *edits, const struct user_file *file, struct
 
     size_t mark = strlen(byte_order_mark);
     size_t done = strncmp(original, byte_order_mark, mark) == 0 ? mark : 0;
+    add_preludes(result, &preludes, &file->early_macros);
     resume(result, file, 0);
     for (size_t index = 0; index < count; index++) {
         const struct edit *edit = sorted[index];

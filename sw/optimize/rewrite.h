@@ -11,6 +11,7 @@
 struct user_file {
     char *path; /* as the user wrote it */
     struct text text;
+    struct strings early_macros; /* of -D and -include: the preludes do not see them */
 };
 
 /* The bytes [begin, end) of a file: a statement or an expression, say. */

@@ -23,7 +23,7 @@ static struct draft *build_statement(struct builder *builder, CXCursor cursor)
     statement->node.kind = NODE_EXPRESSION;
     build_range(builder, cursor, statement);
     add_child(builder, statement, inner);
-    complete_range(statement);
+    complete_range(builder, statement);
     return statement;
 }
 
@@ -100,6 +100,7 @@ static void build_variable(struct builder *builder, CXCursor cursor, struct draf
     bool has_value = !clang.Cursor_isNull(clang.Cursor_getVarDeclInitializer(cursor));
 
     draft->node.symbol = symbol;
+    note_name(builder, cursor, symbol->name);
     if (has_value ||
         (!symbol->definition && clang.Cursor_getStorageClass(cursor) != CX_SC_Extern)) {
         symbol->definition = &draft->node;
@@ -224,6 +225,7 @@ static struct draft *finish_expression(struct builder *builder, CXCursor cursor,
             node->kind = NODE_LITERAL;
         } else {
             node->symbol = build_symbol(builder, declaration);
+            note_name(builder, cursor, node->symbol->name);
         }
     } else if (node->kind == NODE_STRING) {
         node->name = libclang_take(builder->arena, clang.getCursorSpelling(cursor));
@@ -231,6 +233,7 @@ static struct draft *finish_expression(struct builder *builder, CXCursor cursor,
         const struct source_type *base = node->children[0]->type;
 
         node->name = libclang_take(builder->arena, clang.getCursorSpelling(cursor));
+        note_name(builder, cursor, node->name);
         node->is_arrow = base->kind == TYPE_POINTER || base->kind == TYPE_ARRAY;
         node->field = find_field(builder, node->is_arrow ? base->target : base, node->name);
         node->kind = node->field ? NODE_MEMBER : NODE_OTHER;
@@ -328,7 +331,7 @@ struct draft *build_node(struct builder *builder, CXCursor cursor)
 
     builder->depth--;
     if (built == draft) {
-        complete_range(draft);
+        complete_range(builder, draft);
     }
     return built;
 }

@@ -79,6 +79,7 @@ void build_range(struct builder *builder, CXCursor cursor, struct draft *draft)
         end = begin;
         draft->is_torn = true;
     }
+    draft->file = begin.file;
     draft->begins_in_macro = is_in_macro(first, begin);
     draft->node.range = (struct source_range){.file = build_file(builder, begin.file),
                                               .begin = begin.offset,
@@ -86,6 +87,14 @@ void build_range(struct builder *builder, CXCursor cursor, struct draft *draft)
                                               .line = begin.line,
                                               .column = begin.column,
                                               .end_line = end.line};
+}
+
+void note_name(struct builder *builder, CXCursor cursor, const char *name)
+{
+    CXSourceLocation location = clang.getCursorLocation(cursor);
+
+    builder->has_masked_name |= has_macro(builder, TABLE_OBJECT_MACROS, name) &&
+                                is_in_macro(location, locate(clang.getExpansionLocation, location));
 }
 
 size_t skip_blanks(const struct source_file *file, size_t at)
@@ -137,7 +146,7 @@ static const struct draft *last_child(const struct draft *draft)
     return NULL;
 }
 
-void complete_range(struct draft *draft)
+void complete_range(struct builder *builder, struct draft *draft)
 {
     struct source_range *range = &draft->node.range;
     const struct draft *last = last_child(draft);
@@ -145,8 +154,10 @@ void complete_range(struct draft *draft)
     if (ends_with_semicolon(draft->node.kind)) {
         size_t next = skip_blanks(range->file, range->end);
 
+        /* The semicolon is in the macro that the statement ends with, or in one that follows. */
         if (range->file->text[next] != ';') {
-            draft->is_torn |= !draft->begins_in_macro;
+            draft->is_torn |= !draft->begins_in_macro ||
+                              *builder_slot(builder, TABLE_MACRO_USES, draft->file, next);
             return;
         }
         while (range->end <= next) {
@@ -248,11 +259,24 @@ static void mark(struct draft *draft, bool clean_begin, bool clean_end)
     }
 }
 
+static void blur(struct draft *draft)
+{
+    draft->node.range.is_exact = false;
+    for (size_t i = 0; i < draft->node.child_count; i++) {
+        if (draft->children[i]) {
+            blur(draft->children[i]);
+        }
+    }
+}
+
 /* A macro that starts a definition may hold others too. */
-void mark_exact_ranges(struct draft *root)
+void mark_exact_ranges(const struct builder *builder, struct draft *root)
 {
     const struct draft *last = last_child(root);
     bool is_generated = root->begins_in_macro && (!last || last->begins_in_macro);
 
     mark(root, !is_generated, !is_generated);
+    if (builder->has_masked_name) {
+        blur(root);
+    }
 }

@@ -159,10 +159,12 @@ static const struct source_type *build_unqualified(struct builder *builder, CXTy
     const char *spelling = libclang_take(builder->arena, clang.getTypeSpelling(from));
     /* libclang crashes when asked for the size of a built-in function. */
     int64_t size = from.kind == CXType_Unexposed ? -1 : clang.Type_getSizeOf(from);
+    bool is_nameless = strstr(spelling, "(unnamed") || strstr(spelling, "(anonym") ||
+                       (kind_of(from) > TYPE_FLOAT && is_masked_spelling(builder, spelling));
 
     type->kind = kind_of(from);
     type->unqualified = type;
-    type->spelling = strstr(spelling, "(unnamed") || strstr(spelling, "(anonym") ? NULL : spelling;
+    type->spelling = is_nameless ? NULL : spelling;
     type->size_bytes = size < 0 || type->kind == TYPE_FUNCTION ? -1 : size;
     type->is_bool = from.kind == CXType_Bool;
     type->is_signed = type->kind == TYPE_INTEGER && from.kind >= CXType_Char_S;
@@ -229,6 +231,8 @@ static struct source_symbol *new_symbol(struct builder *builder, CXCursor first)
     symbol->name = libclang_take(builder->arena, clang.getCursorSpelling(first));
     symbol->index = builder->unit->symbol_count;
     symbol->function = linkage == CXLinkage_NoLinkage ? builder->function_symbol : NULL;
+    symbol->has_object_macro = has_macro(builder, TABLE_OBJECT_MACROS, symbol->name);
+    symbol->has_function_macro = has_macro(builder, TABLE_FUNCTION_MACROS, symbol->name);
     symbol->is_register = storage == CX_SC_Register;
     symbol->is_thread_local = clang.getCursorTLSKind(first) != CXTLS_None;
     symbol->is_system = clang.Location_isInSystemHeader(clang.getCursorLocation(first)) ||

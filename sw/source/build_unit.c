@@ -135,8 +135,14 @@ static void build_definitions(struct builder *builder)
 
     note_counter(builder, builder->main_file);
     for (size_t i = 0; i < top.count; i++) {
+        CXFile file;
+
+        clang.getFileLocation(clang.getCursorLocation(top.items[i]), &file, NULL, NULL, NULL);
+        builder->is_in_main_file |= file == builder->main_file;
         if (clang.getCursorKind(top.items[i]) == CXCursor_MacroExpansion) {
             note_macro_use(builder, top.items[i]);
+        } else if (clang.getCursorKind(top.items[i]) == CXCursor_MacroDefinition) {
+            note_macro_definition(builder, top.items[i]);
         } else if (clang.getCursorKind(top.items[i]) == CXCursor_InclusionDirective) {
             note_inclusion(builder, top.items[i]);
         }
@@ -145,7 +151,8 @@ static void build_definitions(struct builder *builder)
         if (is_definition(top.items[i])) {
             struct draft *root = build_node(builder, top.items[i]);
 
-            mark_exact_ranges(root);
+            mark_exact_ranges(builder, root);
+            builder->has_masked_name = false;
             note_uses(builder, &finish(builder, root, NULL)->node);
             ARENA_APPEND(builder->arena, definitions, builder->unit->definition_count, &root->node);
         }

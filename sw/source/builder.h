@@ -7,6 +7,8 @@
 enum table {
     TABLE_FILES,
     TABLE_MACRO_USES,
+    TABLE_OBJECT_MACROS, /* these two hold names */
+    TABLE_FUNCTION_MACROS,
     TABLE_TYPES,
     TABLE_DERIVED_TYPES,
     TABLE_SYMBOLS,
@@ -17,6 +19,7 @@ enum table {
 struct draft {
     struct source_node node;
     struct draft **children; /* node.children, writable */
+    CXFile file;
     bool begins_in_macro;
     bool is_torn; /* its range may not cover it */
     bool is_postfix;
@@ -35,6 +38,8 @@ struct builder {
     const struct source_symbol *function_symbol;
     const char *expanded; /* the function as C, past the `for` statements that were looked up */
     size_t unread_loops;  /* `for` statements met since */
+    bool is_in_main_file; /* the preprocessor has reached it */
+    bool has_masked_name; /* in the definition at hand */
     unsigned depth;
     const struct draft *too_deep;
 };
@@ -46,8 +51,14 @@ const struct source_file *build_file(struct builder *builder, CXFile file);
 void note_macro_use(struct builder *builder, CXCursor use);
 void build_range(struct builder *builder, CXCursor cursor, struct draft *draft);
 /* Once its children are there, makes a statement's range reach its semicolon. */
-void complete_range(struct draft *draft);
-void mark_exact_ranges(struct draft *root);
+void complete_range(struct builder *builder, struct draft *draft);
+/* No range is exact in a definition in which a macro gives a name that is itself a macro's. */
+void note_name(struct builder *builder, CXCursor cursor, const char *name);
+void mark_exact_ranges(const struct builder *builder, struct draft *root);
+
+void note_macro_definition(struct builder *builder, CXCursor definition);
+bool has_macro(const struct builder *builder, enum table table, const char *name);
+bool is_masked_spelling(const struct builder *builder, const char *spelling);
 
 const struct source_type *build_type(struct builder *builder, CXType type);
 /* libclang gives a parameter, and expressions of its type, the array type that was declared. */

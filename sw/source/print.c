@@ -280,7 +280,8 @@ static void expand(struct printer *printer, const struct source_node *node)
     } else if (node->kind == NODE_BLOCK || node->kind == NODE_LIST) {
         print_list(printer, node, 0, "{ ", node->kind == NODE_LIST ? ", " : " ", " }");
     } else if (node->kind == NODE_CALL) {
-        print(printer, node->children[0]);
+        print_pattern(printer, node,
+                      node->symbol && node->symbol->has_function_macro ? "(0)" : "0");
         print_list(printer, node, 1, "(", ", ", ")");
     } else if (node->kind == NODE_DECLARATION) {
         print_declaration(printer, node);

@@ -90,7 +90,8 @@ struct source_symbol {
     const struct source_symbol *function; /* of a parameter or local; NULL at file scope */
     const char *attributes;               /* its declaration as text if it has any, or NULL */
     bool is_register, is_thread_local, is_inline;
-    bool is_system; /* first declared in a system header, or built in */
+    bool has_object_macro, has_function_macro; /* of its name, somewhere in the user's files */
+    bool is_system;                            /* first declared in a system header, or built in */
     /* In this unit. Both cover its members and elements, but not what it points to. An array that
      * decays other than to be indexed, and a function that is named other than to be called, have
      * their address taken. An operand of asm counts as both. Initializing is not assigning. */
@@ -212,6 +213,9 @@ struct source_unit {
     bool includes_itself; /* then one text stands for several functions */
     bool has_counter;     /* it or a header of the user's names __COUNTER__ */
     bool has_namesake;    /* a file beside it has the name of a header that was found elsewhere */
+    const char **early_macros; /* of -D and -include, without the names that start with _ */
+    size_t early_macro_count;
+    const char *redefined_keyword; /* one that written-out code needs, or NULL */
     struct arena *arena;
 };
 

@@ -200,7 +200,7 @@ static const struct source_symbol *visible_global(const struct walk *walk,
         if (strcmp(other->name, symbol->name) != 0) {
             continue;
         }
-        if (other->function == root->function->symbol) {
+        if (other->function == root->function->symbol || other->has_object_macro) {
             return NULL;
         }
         if (other == symbol ||

@@ -1,12 +1,16 @@
 #include "sw/optimize/memo/survey.h"
 
-static void add_loops(struct survey *survey, const struct source_node *function)
+#include "sw/optimize/recursion.h"
+
+static void add_loops(struct survey *survey, const struct source_node *function,
+                      const char *obstacle)
 {
     SOURCE_FOR_EACH (node, function) {
         if (source_is_loop(node) && node_is_editable(node) &&
             source_begin_with_pragmas(node) == node->range.begin) {
             struct region region = loop_region(&survey->program, node);
 
+            region.effects.obstacle = region.effects.obstacle ? region.effects.obstacle : obstacle;
             if (!region.effects.obstacle && !source_can_be_copied(node)) {
                 region.effects.obstacle = "it has a preprocessor line that cannot be repeated";
             }
@@ -15,7 +19,7 @@ static void add_loops(struct survey *survey, const struct source_node *function)
     }
 }
 
-static void add_unit(struct survey *survey, size_t unit, bool with_expressions)
+static void add_unit(struct survey *survey, size_t unit, const struct recursions *recursions)
 {
     const struct source_unit *parsed = survey->units[unit].parsed;
     size_t first = survey->count;
@@ -24,8 +28,11 @@ static void add_unit(struct survey *survey, size_t unit, bool with_expressions)
         const struct source_node *function = parsed->definitions[index];
 
         if (function->kind == NODE_FUNCTION && function->range.file->is_main) {
-            add_loops(survey, function);
-            if (with_expressions) {
+            const char *obstacle =
+                recursions ? recursion_obstacle(recursions, source_body(function)) : NULL;
+
+            add_loops(survey, function, obstacle);
+            if (recursions && !obstacle) {
                 find_expression_regions(&survey->program, function, &survey->regions,
                                         &survey->count);
             }
@@ -37,14 +44,16 @@ static void add_unit(struct survey *survey, size_t unit, bool with_expressions)
     }
 }
 
-struct survey survey_create(struct optimizer *optimizer, bool with_expressions)
+struct survey survey_create(struct optimizer *optimizer, bool is_for_pass)
 {
     struct survey survey = {.program = program_of(optimizer)};
     struct program *program = &survey.program;
+    const struct recursions *recursions =
+        is_for_pass ? recursions_find(optimizer, program->arena) : NULL;
 
     survey.units = optimizer_units(optimizer, &survey.unit_count);
     for (size_t unit = 0; unit < survey.unit_count; unit++) {
-        add_unit(&survey, unit, with_expressions);
+        add_unit(&survey, unit, recursions);
     }
     survey.choices = ARENA_NEW(program->arena, struct choice, survey.count + 1);
     for (size_t number = 0; number < survey.count; number++) {

@@ -14,8 +14,9 @@ struct survey {
     size_t count;
 };
 
-/* Has every loop that can be edited, safe or not. */
-struct survey survey_create(struct optimizer *optimizer, bool with_expressions);
+/* Has every loop that can be edited, safe or not. For the pass it has expressions too, and what a
+ * recursion may run is unsafe. */
+struct survey survey_create(struct optimizer *optimizer, bool is_for_pass);
 void survey_destroy(struct survey *survey);
 
 /* One loop, or one expression with all the regions in it. */

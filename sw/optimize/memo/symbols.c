@@ -149,5 +149,5 @@ bool symbol_is_visible(const struct program *program, const struct source_node *
             return false;
         }
     }
-    return comes_first;
+    return comes_first && !symbol->has_object_macro;
 }

@@ -109,9 +109,9 @@ static void write_one_part(struct loop_code *loop)
             }
         }
     }
-    code_line(code, "if (spm_part.changed) {");
-    code_line(code, "%s = spm_first + spm_part.first;", write_index(loop));
-    code_line(code, "spm_word spm_left = spm_part.end - spm_part.first;");
+    code_line(code, "if (spm_part.spm_changed) {");
+    code_line(code, "%s = spm_first + spm_part.spm_first;", write_index(loop));
+    code_line(code, "spm_word spm_left = spm_part.spm_end - spm_part.spm_first;");
     code_line(code, "for (; spm_left; spm_left--, %s++) %s", index,
               write_node(loop->writer, source_body(region->node)));
     FOR_EACH_VARIABLE (variable, region) {
@@ -120,9 +120,9 @@ static void write_one_part(struct loop_code *loop)
                       variable->symbol->name);
         }
     }
-    code_line(code, "spm_memo_copy(spm_part.value, spm_value, %u);", region->value_words);
+    code_line(code, "spm_memo_copy(spm_part.spm_value, spm_value, %u);", region->value_words);
     code_line(code, "}");
-    code_line(code, "spm_memo_copy(spm_value, spm_part.value, %u);", region->value_words);
+    code_line(code, "spm_memo_copy(spm_value, spm_part.spm_value, %u);", region->value_words);
 }
 
 static void write_parts(struct loop_code *loop)

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "sw/optimize/recursion.h"
 #include "sw/optimize/tile/tiling.h"
 #include "sw/report/format.h"
 
@@ -18,6 +19,7 @@ struct study {
     struct optimizer *optimizer;
     const struct subject *subject;
     struct program program;
+    const struct recursions *recursions;
     const struct unit *unit;
     struct arena *arena;
     struct ranges *certain, *guesses;
@@ -163,10 +165,11 @@ static bool write_edits(const struct study *study, const struct selection *selec
             is_new &= holder_of(study, selection->tilings[j]->node) != holder;
         }
         if (is_new) {
-            edit_before(edits, node_span(study->unit, holder),
-                        "{ struct spm_tile_holder %s __attribute__((cleanup(spm_tile_release))) = "
-                        "{%lld, 0}; ",
-                        name, (long long)selection->buffer_bytes);
+            edit_before(
+                edits, node_span(study->unit, holder),
+                "{ struct spm_tile_holder %s __attribute__((__cleanup__(spm_tile_release))) = "
+                "{%lld, 0}; ",
+                name, (long long)selection->buffer_bytes);
             edit_after(edits, node_span(study->unit, holder), " }");
         }
         if (!tile_write(selection->tilings[i], study->unit, name, study->subject->forced, edits)) {
@@ -279,8 +282,13 @@ static void study_nest(struct study *study, const struct source_node *nest)
         SIZES = sizeof sizes / sizeof *sizes
     };
     struct selection selections[SIZES] = {0};
+    const char *obstacle = recursion_obstacle(study->recursions, nest);
     bool is_proposed = false;
 
+    if (obstacle) {
+        optimizer_decline(study->optimizer, node_site(nest), "%s", obstacle);
+        return;
+    }
     study->group++;
     for (int i = 0; i < SIZES; i++) {
         selections[i].buffer_bytes = larger(sizes[i], subject->way_bytes);
@@ -334,6 +342,7 @@ void tile_propose(struct optimizer *optimizer)
         return;
     }
     study.program = program_of(optimizer);
+    study.recursions = recursions_find(optimizer, study.program.arena);
     for (const struct unit *units = optimizer_units(optimizer, &count); count-- > 0; units++) {
         if (!units->parsed) {
             continue;

@@ -266,11 +266,11 @@ static void write_view(struct writer *writer, const struct tile_region *region, 
     }
     /* The compiler takes what spm_tile_view returns to hold no pointers. */
     text_add(&writer->text, "          char *const spm_view%zu = %sspm_regions[%zu]%s;\n", number,
-             holds_numbers ? "spm_tile_view(&" : "", number, holds_numbers ? ")" : ".view");
+             holds_numbers ? "spm_tile_view(&" : "", number, holds_numbers ? ")" : ".spm_view");
     for (int i = 0; i < TILE_BYTE; i++) {
         if (has_pitch[i]) {
             text_add(&writer->text,
-                     "          const long spm_pitch%zu_%d = spm_regions[%zu].pitches[%d];\n",
+                     "          const long spm_pitch%zu_%d = spm_regions[%zu].spm_pitches[%d];\n",
                      number, i, number, i);
         }
     }
@@ -284,8 +284,8 @@ static void write_tiles(struct writer *writer, struct span span)
     const struct source_node *step = loop->kind == NODE_FOR ? loop->children[FOR_STEP] : NULL;
     struct text *text = &writer->text;
 
-    text_add(text, "        %s%s\n        while (spm_tile_next(&spm_loop)) {\n",
-             print(writer, start), start && start->type ? ";" : "");
+    text_add(text, "        %s%s\n        while (spm_tile_next()) {\n", print(writer, start),
+             start && start->type ? ";" : "");
     FOR_EACH_TILE_REGION (region, tiling) {
         if (!region->why_not_copied) {
             write_view(writer, region, writer->numbers[region - tiling->regions]);
@@ -293,8 +293,8 @@ static void write_tiles(struct writer *writer, struct span span)
     }
     redirect_all(writer);
     text_add(text,
-             "          const long spm_last = spm_loop.end - 1;\n"
-             "          long spm_count1 = spm_loop.first - 1;\n"
+             "          const long spm_last = spm_tile_end - 1;\n"
+             "          long spm_count1 = spm_tile_first - 1;\n"
              "          for (; spm_count1 < spm_last; %s)\n",
              print(writer, step));
     text_add_line_mark(text, span.file, source_body(loop)->range.begin);
@@ -325,21 +325,17 @@ bool tile_write(const struct tiling *tiling, const struct unit *unit, const char
     write_checks(&writer, 0, tiling->trip_parameter_count);
     text_add(text, "%s >= 0 && spm_is_modest(%s)) {\n", last, last);
     write_parameters(&writer, tiling->trip_parameter_count, tiling->parameter_count, "    ");
-    text_add(text, "    struct spm_tile_region spm_regions[%zu];\n", count_regions(tiling));
-    text_add(text, "    struct spm_tile_loop spm_loop;\n    if (");
+    text_add(text, "    static struct spm_tile_region spm_regions[%zu];\n", count_regions(tiling));
+    text_add(text, "    if (");
     write_checks(&writer, tiling->trip_parameter_count, tiling->parameter_count);
     for (size_t i = 0; i < tiling->requirement_count; i++) {
         text_add(text, "%s >= 0 && ", text_of(&writer, tiling->requirements[i]));
     }
-    text_add(text, "1) {\n");
+    text_add(text, "spm_tile_claim()) {\n");
     write_regions(&writer);
     text_add(text,
-             "      spm_loop.regions = spm_regions;\n"
-             "      spm_loop.region_count = %zu;\n"
-             "      spm_loop.trips = (long)(%s) + 1;\n"
-             "      spm_loop.tile_trips = %" PRId64 ";\n"
-             "      spm_loop.least_bytes = %d;\n"
-             "      if (spm_tile_begin(&spm_loop, &%s)) {\n",
+             "      if (spm_tile_begin(spm_regions, %zu, (long)(%s) + 1, %" PRId64
+             ", %d, &%s)) {\n",
              writer.region_count, last, tiling->has_unknown_size ? 0 : tiling->tile_trips,
              tiling->has_unknown_size && !is_forced ? LEAST_COPIED_BYTES : 0, holder);
     write_tiles(&writer, span);

@@ -86,15 +86,15 @@ sum_with(const struct spm_memo *memo, const spm_word *words, unsigned count)
     spm_word sum = 0;
     for (bool first = true; in_parts ? spm_memo_next_part(&run, sizeof *words, &part) : first;
          first = false) {
-        if (part.changed) {
+        if (part.spm_changed) {
             spm_word own = 0;
-            for (spm_word i = part.first; i < part.end; i++) {
+            for (spm_word i = part.spm_first; i < part.spm_end; i++) {
                 own += words[i];
             }
-            computed += part.end - part.first;
-            part.value[0] = own;
+            computed += part.spm_end - part.spm_first;
+            part.spm_value[0] = own;
         }
-        sum += part.value[0];
+        sum += part.spm_value[0];
     }
     if (began) {
         spm_memo_end(memo, &run, (spm_word[]){sum});

@@ -187,7 +187,7 @@ static double length(point p)
 
 static unsigned long fibonacci(unsigned n)
 {
-    return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); /* applied */
+    return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
 }
 
 static void expressions(double x, int n)
@@ -205,16 +205,22 @@ static void expressions(double x, int n)
     show(x), show(n), show(counter);
 }
 
-static void local_array(int depth, int fill)
+__attribute__((noinline)) static void local_array(int fill)
 {
     int own[8], i, sum = 0;
     for (i = 0; i < 8; i++) /* declined: loop left alone: it writes to own */
         own[i] = fill;
-    if (depth)
-        local_array(depth - 1, fill + 1);
     for (i = 0; i < 8; i++) /* applied */
         sum += own[i];
     show(sum);
+}
+
+static void at_depths(int depth, int fill)
+{
+    if (depth)
+        at_depths(depth - 1, fill + 1);
+    local_array(fill);
+    show(depth);
 }
 
 static void refused(int n, int *out)
@@ -305,7 +311,7 @@ int main(int argc, char **argv)
         guarded(draw(2) ? numbers : NULL, n);
         column(1 + draw(2), (void *)numbers);
         expressions(reals[draw(4)], n);
-        local_array(draw(2), draw(2));
+        at_depths(draw(2), draw(2));
         links[COUNT - 7].next = links;
         refused(n % 4, &out);
         links[COUNT - 7].next = NULL;

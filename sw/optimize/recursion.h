@@ -1,0 +1,18 @@
+/* Which functions must not get a larger stack frame: training does not show how deep a recursion
+ * will go on another input. */
+#ifndef SW_OPTIMIZE_RECURSION_H
+#define SW_OPTIMIZE_RECURSION_H
+
+#include "sw/optimize/pass.h"
+#include "sw/source/arena.h"
+
+struct recursions;
+
+/* The result lives in the arena. */
+struct recursions *recursions_find(struct optimizer *optimizer, struct arena *arena);
+
+/* NULL unless the code lies in a function that may recurse, or that the compiler may inline into
+ * one. Otherwise a clause for a remark. */
+const char *recursion_obstacle(const struct recursions *recursions, const struct source_node *code);
+
+#endif
