@@ -16,7 +16,8 @@ static uint32_t direct_part(const struct segment *segment, const struct spmkit_c
     return end > *address ? (uint32_t)(end - *address) : 0;
 }
 
-/* The runtime finds the thing that the key map.NAME places at its symbol __spm_NAME. */
+/* The runtime finds the thing that the key map.NAME places at its symbol __spm_NAME. A program
+ * may put plain memory of its own there, to do without the thing. */
 static bool check_link(const struct program *program, const char *path, const char *name,
                        uint32_t address, spmkit_error *error)
 {
@@ -25,6 +26,7 @@ static bool check_link(const struct program *program, const char *path, const ch
 
     snprintf(symbol, sizeof symbol, "__spm_%s", name);
     return !program_symbol(program, symbol, &expected) || expected == address ||
+           program_occupies(program, expected, expected) ||
            fail(error,
                 "%s expects the %s at 0x%08x, and map.%s is 0x%08x; link it with "
                 "-Wl,--defsym=%s=0x%08x",
