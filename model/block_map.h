@@ -42,13 +42,14 @@ static inline struct line *block_map_set(const struct block_map *map,
     return map->lines + (set << geometry->ways_bits);
 }
 
-/* NULL for a miss. */
-static inline struct line *block_map_find(struct line *set, const struct geometry *geometry,
-                                          uint32_t address)
-{
-    uint32_t block = address & -geometry->block_bytes;
+/* Four ways are the most common, and a loop of a known length is unrolled. */
+#define FOR_WAYS(function, geometry, ...)                                                          \
+    ((geometry)->ways == 4 ? function(4, __VA_ARGS__) : function((geometry)->ways, __VA_ARGS__))
 
-    for (struct line *line = set; line != set + geometry->ways; line++) {
+static inline struct line *find_among(uint32_t ways, struct line *set, uint32_t block)
+{
+#pragma GCC unroll 4
+    for (struct line *line = set; line != set + ways; line++) {
         if (line->address == block) {
             return line;
         }
@@ -56,21 +57,36 @@ static inline struct line *block_map_find(struct line *set, const struct geometr
     return NULL;
 }
 
-static inline struct line *block_map_way(struct line *set, uint32_t way)
+/* NULL for a miss. */
+static inline struct line *block_map_find(struct line *set, const struct geometry *geometry,
+                                          uint32_t address)
 {
-    while (set->way != way) {
-        set++;
+    return FOR_WAYS(find_among, geometry, set, address & -geometry->block_bytes);
+}
+
+static inline struct line *block_map_way(struct line *set, const struct geometry *geometry,
+                                         uint32_t way)
+{
+    struct line *line = set + geometry->ways - 1;
+
+    while (line->way != way) {
+        line--;
     }
-    return set;
+    return line;
 }
 
 /* Among the managed ways that are not pending: the lowest empty one, or else the oldest. */
 static inline struct line *block_map_victim(struct line *set, const struct geometry *geometry,
                                             uint32_t direct_ways, uint64_t cycle)
 {
-    struct line *oldest = NULL;
+    struct line *oldest = set + geometry->ways - 1;
     struct line *empty = NULL;
 
+    if (oldest->way >= direct_ways && oldest->ready_cycle <= cycle &&
+        FOR_WAYS(find_among, geometry, set, LINE_EMPTY) == NULL) {
+        return oldest;
+    }
+    oldest = NULL;
     for (struct line *line = set; line != set + geometry->ways; line++) {
         if (line->way < direct_ways || line->ready_cycle > cycle) {
             continue;
@@ -83,17 +99,19 @@ static inline struct line *block_map_victim(struct line *set, const struct geome
     return empty != NULL ? empty : oldest;
 }
 
-/* Makes a line the most recent, which moves it to the head of its set. */
+/* Makes a line the most recent, which moves it to the head of its set. Change it there: the host
+ * stalls if it reads a line whole just after writing a part. */
 static inline void block_map_use(struct line *set, struct line *line)
 {
-    struct line carried = *line;
+    typedef uint8_t whole_line __attribute__((vector_size(sizeof *line), may_alias));
+    whole_line carried = *(whole_line *)line;
 
-    for (; set <= line; set++) {
-        struct line displaced = *set;
+    do {
+        whole_line displaced = *(whole_line *)set;
 
-        *set = carried;
+        *(whole_line *)set = carried;
         carried = displaced;
-    }
+    } while (set++ != line);
 }
 
 /* Where the line's way keeps the byte at an address. */

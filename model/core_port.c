@@ -1,7 +1,7 @@
 /* The core's accesses: the twin of spm_core_port. */
 #include <string.h>
 
-#include "model/subsystem.h"
+#include "model/horizon.h"
 
 static struct response serve(struct subsystem *spm, const struct access *access, uint32_t offset,
                              uint64_t cycle)
@@ -65,9 +65,9 @@ static void use(struct subsystem *spm, struct line *set, struct line *line, bool
     }
     map->core_write = (struct map_write){cycle, set};
     lookaside_drop(spm->lookaside, set->address);
-    line->source = SOURCE_DEMAND;
-    line->dirty |= stores;
     block_map_use(set, line);
+    set->source = SOURCE_DEMAND;
+    set->dirty |= stores;
 }
 
 static struct response access_managed(struct subsystem *spm, const struct access *access)
@@ -120,6 +120,7 @@ static struct response access_managed(struct subsystem *spm, const struct access
     }
     if (set->ready_cycle <= cycle + 2 + access->away_cycles) {
         look_aside(spm, access->address, offset, set->dirty);
+        horizon_note_entry(spm, access->address);
     }
     return serve(spm, access, offset, cycle);
 }
@@ -156,6 +157,10 @@ __attribute__((flatten)) struct response core_port_access(struct subsystem *spm,
         if (spm->plugin.predictor != NULL) {
             plugin_after(spm, access, &response);
         }
+        if (spm->prefetcher.trigger.cycle == response.cycle + 1) {
+            subsystem_run_until(spm, response.cycle + 1);
+            prefetcher_deliver_early(spm);
+        }
     } else if (is_direct(geometry, access->address)) {
         response = access_direct(spm, access);
     } else if (is_register(geometry, access->address)) {
@@ -164,6 +169,6 @@ __attribute__((flatten)) struct response core_port_access(struct subsystem *spm,
         subsystem_run_until(spm, access->cycle + 1);
         response = demand(spm, access, true, access->cycle + 2);
     }
-    subsystem_set_horizon(spm);
+    horizon_set(spm);
     return response;
 }

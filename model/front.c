@@ -1,6 +1,6 @@
 #include "model/front.h"
 
-#include "model/subsystem.h"
+#include "model/horizon.h"
 
 #define SATP_BITS 0x800fffffU
 #define DIRECTORY_BITS 0xfffff001U
@@ -118,7 +118,7 @@ static struct response access_memory(struct subsystem *spm, const struct access 
 static bool copies_are_idle(struct subsystem *spm)
 {
     subsystem_run_until(spm, spm->front.cycle);
-    subsystem_set_horizon(spm);
+    horizon_set(spm);
     return copy_engine_finished(&spm->copy_engine, spm->front.cycle) == spm->copy_engine.started;
 }
 

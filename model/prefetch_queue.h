@@ -18,6 +18,7 @@ struct prefetch {
 struct prefetch_queue {
     uint32_t pushed;
     uint32_t popped;
+    uint32_t exposed; /* requests from the head on that the core must not run past: see horizon.h */
     struct prefetch requests[PREFETCH_QUEUE_DEPTH];
 };
 
@@ -43,7 +44,10 @@ static inline void prefetch_queue_take(struct prefetch_queue *queue, uint32_t bl
     struct prefetch *head = prefetch_queue_head(queue);
 
     head->address += block_bytes;
-    queue->popped += head->extra-- == 0;
+    if (head->extra-- == 0) {
+        queue->popped++;
+        queue->exposed -= queue->exposed > 0;
+    }
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "model/prefetcher.h"
 
-#include "model/subsystem.h"
+#include "model/horizon.h"
 
 void prefetcher_start(struct prefetcher *prefetcher, uint32_t predictors)
 {
@@ -26,12 +26,16 @@ void prefetcher_push_run(struct subsystem *spm, enum source source, uint32_t add
         spm->counters[SPM_COUNTER_PREFETCHES_DROPPED]++;
         return;
     }
-    queue->requests[queue->pushed++ % PREFETCH_QUEUE_DEPTH] = (struct prefetch){
+
+    struct prefetch *request = &queue->requests[queue->pushed++ % PREFETCH_QUEUE_DEPTH];
+
+    *request = (struct prefetch){
         .queued_cycle = cycle + 1,
         .address = address & -spm->geometry.block_bytes,
         .extra = (uint8_t)(blocks - 1),
         .source = (uint8_t)source,
     };
+    horizon_note_request(spm, request);
     sequencer_nudge(&spm->sequencer, cycle + 1);
 }
 
@@ -117,6 +121,26 @@ static void deliver(struct subsystem *spm, struct trigger trigger)
     history_trigger(spm, trigger);
 }
 
+static uint64_t parts_next_cycle(const struct prefetcher *prefetcher)
+{
+    return earlier(earlier(earlier(prefetcher->region.next_cycle, prefetcher->markov.next_cycle),
+                           earlier(prefetcher->gather.next_cycle, prefetcher->history.next_cycle)),
+                   prefetcher->delta.next_cycle);
+}
+
+void prefetcher_deliver_early(struct subsystem *spm)
+{
+    struct prefetcher *prefetcher = &spm->prefetcher;
+    struct trigger trigger = prefetcher->trigger;
+
+    if (!(prefetcher->enabled & SPM_ENABLE_NEXT_LINE) &&
+        parts_next_cycle(prefetcher) > trigger.cycle) {
+        prefetcher->trigger.cycle = NEVER;
+        deliver(spm, trigger);
+        prefetcher->next_cycle = parts_next_cycle(prefetcher);
+    }
+}
+
 /* The parts step in the order in which they get the queue. They see a trigger's effects in the
  * cycle after, so it comes last. */
 void prefetcher_step(struct subsystem *spm, uint64_t until_cycle)
@@ -152,10 +176,7 @@ void prefetcher_step(struct subsystem *spm, uint64_t until_cycle)
         prefetcher->trigger.cycle = NEVER;
         deliver(spm, trigger);
     }
-    prefetcher->next_cycle =
-        earlier(earlier(earlier(prefetcher->trigger.cycle, prefetcher->region.next_cycle),
-                        earlier(prefetcher->markov.next_cycle, prefetcher->gather.next_cycle)),
-                earlier(prefetcher->history.next_cycle, prefetcher->delta.next_cycle));
+    prefetcher->next_cycle = earlier(prefetcher->trigger.cycle, parts_next_cycle(prefetcher));
 }
 
 void prefetcher_read(const struct prefetcher *prefetcher, struct register_access *access)

@@ -70,6 +70,10 @@ void prefetcher_start(struct prefetcher *prefetcher, uint32_t predictors);
 /* Takes the next step, and may take more that come before `until_cycle`. */
 void prefetcher_step(struct subsystem *spm, uint64_t until_cycle);
 
+/* Takes the next step at once if it only shows the predictors the trigger, which the core cannot
+ * notice. Most triggers wake no predictor, so the core is then not stopped for that step. */
+void prefetcher_deliver_early(struct subsystem *spm);
+
 /* The sequencer has fetched the block at the head of the queue, or skipped it. */
 void prefetcher_take(struct subsystem *spm, bool issued, uint64_t cycle);
 

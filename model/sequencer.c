@@ -219,7 +219,7 @@ static enum verdict judge_line(struct subsystem *spm, uint64_t cycle)
     bool visits = sequencer->job == JOB_VISIT;
     const struct line *line =
         visits && spm->maintenance.by_way
-            ? block_map_way(sequencer->set, sequencer->address / geometry->way_bytes)
+            ? block_map_way(sequencer->set, geometry, sequencer->address / geometry->way_bytes)
             : block_map_find(sequencer->set, geometry, sequencer->address);
 
     if (line == NULL || line->address == LINE_EMPTY ||
@@ -291,6 +291,16 @@ static void evaluate(struct subsystem *spm, uint64_t cycle)
 
 /* Committing it. Each of these returns the cycle from which the next job may start. */
 
+static void copy_block(uint8_t *target, const uint8_t *source, uint32_t block_bytes)
+{
+    /* The usual size needs no call. */
+    if (block_bytes == 32) {
+        memcpy(target, source, 32);
+    } else {
+        memcpy(target, source, block_bytes);
+    }
+}
+
 static uint64_t clean(struct subsystem *spm, struct line *line, uint64_t cycle)
 {
     const struct geometry *geometry = &spm->geometry;
@@ -299,8 +309,8 @@ static uint64_t clean(struct subsystem *spm, struct line *line, uint64_t cycle)
         return cycle + 1;
     }
     line->dirty = false;
-    memcpy(spm->offchip.bytes + line->address,
-           spm->sram + line_offset(line, geometry, line->address), geometry->block_bytes);
+    copy_block(spm->offchip.bytes + line->address,
+               spm->sram + line_offset(line, geometry, line->address), geometry->block_bytes);
     spm->counters[SPM_COUNTER_WRITE_BACKS]++;
     return writer_send_burst(spm, line->address, geometry->block_bytes, cycle);
 }
@@ -323,12 +333,13 @@ static uint64_t commit_fill(struct subsystem *spm, struct line *line, uint64_t c
     sequencer->run_grows = !is_miss;
     sequencer->run_last = block + geometry->block_bytes - 1;
 
+    block_map_use(sequencer->set, line);
+    line = sequencer->set;
     line->address = block;
     line->source = is_miss ? SOURCE_DEMAND : prefetch_queue_head(&spm->prefetcher.queue)->source;
     line->ready_cycle = NEVER;
-    memcpy(spm->sram + line_offset(line, geometry, block), spm->offchip.bytes + block,
-           geometry->block_bytes);
-    block_map_use(sequencer->set, line);
+    copy_block(spm->sram + line_offset(line, geometry, block), spm->offchip.bytes + block,
+               geometry->block_bytes);
 
     spm->counters[is_miss ? SPM_COUNTER_MISSES : SPM_COUNTER_PREFETCHES_ISSUED]++;
     spm->counters[SPM_COUNTER_READ_BYTES] += geometry->block_bytes;
@@ -341,7 +352,7 @@ static uint64_t commit_fill(struct subsystem *spm, struct line *line, uint64_t c
 static uint64_t commit_line(struct subsystem *spm, uint64_t cycle)
 {
     struct sequencer *sequencer = &spm->sequencer;
-    struct line *line = block_map_way(sequencer->set, sequencer->way);
+    struct line *line = block_map_way(sequencer->set, &spm->geometry, sequencer->way);
 
     /* Only a set's most recent block can be in the lookaside. */
     lookaside_drop(spm->lookaside, sequencer->set->address);
@@ -430,17 +441,22 @@ static void peek(struct subsystem *spm, uint64_t cycle)
 __attribute__((flatten)) void sequencer_step(struct subsystem *spm, uint64_t until_cycle)
 {
     struct sequencer *sequencer = &spm->sequencer;
+    const struct access *demand = sequencer->demand;
 
-    if (sequencer->state == SEQUENCER_IDLE) {
-        choose(spm, sequencer->next_cycle);
-    }
-    if (sequencer->state == SEQUENCER_EVALUATE && sequencer->next_cycle < until_cycle) {
-        evaluate(spm, sequencer->next_cycle);
-    }
-    if (sequencer->state == SEQUENCER_COMMIT && sequencer->next_cycle < until_cycle) {
-        commit(spm, sequencer->next_cycle);
-    }
-    while (sequencer->state == SEQUENCER_PEEK && sequencer->next_cycle < until_cycle) {
-        peek(spm, sequencer->next_cycle);
-    }
+    until_cycle = earlier(until_cycle, subsystem_others_next_cycle(spm));
+    do {
+        if (sequencer->state == SEQUENCER_IDLE) {
+            choose(spm, sequencer->next_cycle);
+        }
+        if (sequencer->state == SEQUENCER_EVALUATE && sequencer->next_cycle < until_cycle) {
+            evaluate(spm, sequencer->next_cycle);
+        }
+        if (sequencer->state == SEQUENCER_COMMIT && sequencer->next_cycle < until_cycle) {
+            commit(spm, sequencer->next_cycle);
+        }
+        while (sequencer->state == SEQUENCER_PEEK && sequencer->next_cycle < until_cycle) {
+            peek(spm, sequencer->next_cycle);
+        }
+        until_cycle = earlier(until_cycle, subsystem_others_next_cycle(spm));
+    } while (sequencer->next_cycle < until_cycle && sequencer->demand == demand);
 }

@@ -60,11 +60,16 @@ uint8_t *subsystem_on_chip(const struct subsystem *spm, uint32_t address);
 /* Takes every managed block out of the lookaside. */
 void subsystem_drop_managed(struct subsystem *spm);
 
+/* The next cycle in which a block other than the sequencer acts. */
+static inline uint64_t subsystem_others_next_cycle(const struct subsystem *spm)
+{
+    return earlier(prefetcher_next_cycle(&spm->prefetcher), spm->copy_engine.next_cycle);
+}
+
 /* The next cycle in which anything happens in the background. */
 static inline uint64_t subsystem_next_cycle(const struct subsystem *spm)
 {
-    return earlier(earlier(prefetcher_next_cycle(&spm->prefetcher), spm->copy_engine.next_cycle),
-                   spm->sequencer.next_cycle);
+    return earlier(subsystem_others_next_cycle(spm), spm->sequencer.next_cycle);
 }
 
 /* `until_cycle` is when the core next acts, or NEVER while it waits for the sequencer. */
@@ -75,8 +80,7 @@ static inline void subsystem_step(struct subsystem *spm, uint64_t cycle, uint64_
     } else if (spm->copy_engine.next_cycle == cycle) {
         copy_engine_step(spm);
     } else {
-        sequencer_step(spm, earlier(until_cycle, earlier(prefetcher_next_cycle(&spm->prefetcher),
-                                                         spm->copy_engine.next_cycle)));
+        sequencer_step(spm, until_cycle);
     }
 }
 
@@ -95,20 +99,6 @@ static inline void subsystem_stall(struct subsystem *spm, struct register_access
 {
     access->cycle = earlier(subsystem_next_cycle(spm) + 1, known_cycle);
     subsystem_run_until(spm, access->cycle);
-}
-
-/* Tells the core how long its lookaside holds: an access must be decided before the next commit. */
-static inline void subsystem_set_horizon(struct subsystem *spm)
-{
-    static const uint8_t cycles_to_commit[] = {[SEQUENCER_IDLE] = 2,
-                                               [SEQUENCER_EVALUATE] = 1,
-                                               [SEQUENCER_COMMIT] = 0,
-                                               [SEQUENCER_PEEK] = 0};
-    uint64_t request_cycle =
-        earlier(prefetcher_request_cycle(&spm->prefetcher), spm->copy_engine.next_cycle);
-    uint64_t commit_cycle = spm->sequencer.next_cycle + cycles_to_commit[spm->sequencer.state];
-
-    spm->lookaside->horizon_cycle = earlier(request_cycle + 3, commit_cycle) - 1;
 }
 
 #endif

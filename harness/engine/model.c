@@ -7,7 +7,7 @@
 #include "harness/engine/host_stamps.h"
 #include "harness/engine/reach.h"
 #include "harness/error.h"
-#include "model/subsystem.h"
+#include "model/horizon.h"
 
 struct model {
     struct engine engine;
@@ -33,7 +33,7 @@ static void advance(struct engine *engine, uint64_t cycle)
 
     subsystem_run_until(spm, cycle);
     copy_mover_settle(spm, cycle);
-    subsystem_set_horizon(spm);
+    horizon_set(spm);
 }
 
 static bool reaches(struct engine *engine, uint32_t address, size_t count)
