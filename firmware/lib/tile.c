@@ -11,7 +11,8 @@ enum {
     BYTE,
     ALIGNMENT = 8, /* a copy lies as its original does, modulo this */
     FIRST_PAGE_BYTES = 4096,
-    LEAST_TILES = 4, /* the first fetch and the last write-back overlap with nothing */
+    LEAST_TILES = 4,        /* the first fetch and the last write-back overlap with nothing */
+    LEAST_TILE_BYTES = 4096 /* below this, one more tile costs more than it hides */
 };
 
 static volatile char is_claimed;
@@ -131,10 +132,9 @@ static bool is_reachable(const struct spm_tile_region *region)
             (region->high <= direct || region->low >= direct + spm_read(SPM_REG_SIZE_BYTES)));
 }
 
-static bool is_safe_and_worthwhile(unsigned long least_bytes)
+/* Adds the bytes between the ends of each copied region to `copied_bytes`. */
+static bool is_safe(uint64_t *copied_bytes)
 {
-    uint64_t copied_bytes = 0;
-
     FOR_EACH_REGION (region) {
         if (region->flags & SPM_TILE_WRITE_BACK) {
             region->low = region->high = 0;
@@ -149,9 +149,9 @@ static bool is_safe_and_worthwhile(unsigned long least_bytes)
                 return false;
             }
         }
-        copied_bytes += region->flags & SPM_TILE_COPIED ? region->high - region->low : 0;
+        *copied_bytes += region->flags & SPM_TILE_COPIED ? region->high - region->low : 0;
     }
-    return copied_bytes >= least_bytes;
+    return true;
 }
 
 /* The most that so many iterations span, anywhere in the loop. */
@@ -330,10 +330,12 @@ static void write_back(void)
     }
 }
 
-static bool choose_tile(const struct spm_tile_holder *holder)
+static bool choose_tile(const struct spm_tile_holder *holder, uint64_t copied_bytes)
 {
     if (loop.tile_trips == 0) {
-        loop.tile_trips = (loop.trips + LEAST_TILES - 1) / LEAST_TILES;
+        long tiles = (long)spm_min(copied_bytes / LEAST_TILE_BYTES + 1, LEAST_TILES);
+
+        loop.tile_trips = (loop.trips + tiles - 1) / tiles;
     }
     loop.tile_trips = spm_min(loop.tile_trips, loop.trips);
     while (loop.tile_trips > 0 && !lay_out(holder->buffer, holder->bytes)) {
@@ -366,12 +368,14 @@ static bool end_claim(void)
 int spm_tile_begin(struct spm_tile_region *regions, int region_count, long trips, long tile_trips,
                    unsigned long least_bytes, struct spm_tile_holder *holder)
 {
+    uint64_t copied_bytes = 0;
+
     loop.regions = regions;
     loop.region_count = region_count;
     loop.trips = trips;
     loop.tile_trips = tile_trips;
-    if (!spm_has(SPM_FEATURE_COPY) || !is_safe_and_worthwhile(least_bytes) ||
-        !choose_tile(holder) || !get_buffer(holder)) {
+    if (!spm_has(SPM_FEATURE_COPY) || !is_safe(&copied_bytes) || copied_bytes < least_bytes ||
+        !choose_tile(holder, copied_bytes) || !get_buffer(holder)) {
         return end_claim();
     }
     spm_tile_first = spm_tile_end = 0;

@@ -25,7 +25,6 @@ struct job {
     struct reuse_cache *cache;
     struct reuse_chain *chain;
     const struct reuse_tree *tree;
-    const struct trips *trips;
     struct arena *arena;
     bool is_partial;
     const struct atom **offsets;
@@ -142,9 +141,9 @@ static void count_copy(const struct nest_loop *loop, const struct access_list *a
     struct job *job = context;
 
     if (is_wanted(job, loop, accesses)) {
-        ARENA_APPEND(
-            job->cache->arena, job->counts->items, job->counts->count,
-            traffic_of(job->cache->context, loop, accesses, footprint, job->trips[loop->index]));
+        ARENA_APPEND(job->cache->arena, job->counts->items, job->counts->count,
+                     traffic_of(job->cache->context, loop, accesses, footprint,
+                                job->tree->trips[loop->index]));
     }
 }
 
@@ -293,15 +292,50 @@ static bool is_useful(const struct reuse_chain *chain, const struct copy *copy)
     return copy->misses < copy->access_count;
 }
 
-void reuse_chain_build(struct reuse_chain *chain, const struct reuse_tree *tree,
-                       const struct trips *trips, struct reuse_cache *cache)
+static void shape(struct access_list *accesses, const struct reuse_tree *tree,
+                  const struct reuse_cache *cache)
 {
-    struct job job = {.cache = cache,
-                      .chain = chain,
-                      .tree = tree,
-                      .trips = trips,
-                      .arena = tree->nest->algebra.arena};
+    sets_renew(cache->context);
+    access_list_shape(cache->context, &tree->nest->algebra, accesses);
+    sets_renew(cache->context);
+}
 
+struct single {
+    const struct reuse_tree *tree;
+    isl_ctx *context;
+    struct copy copy;
+};
+
+static void count_single(const struct nest_loop *loop, const struct access_list *accesses,
+                         const struct footprint *footprint, void *context)
+{
+    struct single *single = context;
+
+    if (loop == single->copy.loop) {
+        single->copy.traffic = traffic_of(single->context, loop, accesses, footprint,
+                                          single->tree->trips[loop->index]);
+    }
+}
+
+struct copy reuse_copy(const struct reuse_tree *tree, const struct nest_loop *loop,
+                       struct access_list accesses, struct reuse_cache *cache)
+{
+    shape(&accesses, tree, cache);
+
+    struct single single = {tree, cache->context, {.loop = loop, .accesses = accesses}};
+
+    footprint_walk(cache->context, loop, &accesses, count_single, &single);
+    complete(&single.copy, tree);
+    return single.copy;
+}
+
+void reuse_chain_build(struct reuse_chain *chain, const struct reuse_tree *tree,
+                       struct reuse_cache *cache)
+{
+    struct job job = {
+        .cache = cache, .chain = chain, .tree = tree, .arena = tree->nest->algebra.arena};
+
+    shape(&chain->accesses, tree, cache);
     add_partial_copies(job);
     add_copies(job, &chain->accesses);
     for (size_t i = 0; i < chain->copy_count; i++) {

@@ -13,7 +13,6 @@ struct builder {
     struct nest *nest;
     struct arena *arena;
     isl_ctx *context;
-    struct trips *trips;
     struct source_error *error;
 };
 
@@ -78,8 +77,9 @@ static bool count_loop(const struct builder *builder, const struct nest_loop *lo
         note(builder, loop->node, "whether the loop runs depends on data; it is counted as if so");
     }
     sets_renew(builder->context);
-    builder->trips[loop->index] = trips_of(builder->context, loop);
-    return smaller(builder->trips[loop->index].all, builder->trips[loop->index].first) >= 0 ||
+    builder->tree->trips[loop->index] = trips_of(builder->context, loop);
+    return smaller(builder->tree->trips[loop->index].all,
+                   builder->tree->trips[loop->index].first) >= 0 ||
            fail(builder, loop->node,
                 "the loop runs more than 10^18 times, or its bounds are too intricate to count");
 }
@@ -88,7 +88,7 @@ static bool count_accesses(const struct builder *builder, size_t position)
 {
     const struct nest_reference *reference = builder->nest->references[position];
     const struct nest_loop *loop = reference->loop;
-    int64_t runs = builder->trips[loop->index].all;
+    int64_t runs = builder->tree->trips[loop->index].all;
 
     if (!formula_is(reference->guard.condition, 1)) {
         sets_renew(builder->context);
@@ -101,7 +101,7 @@ static bool count_accesses(const struct builder *builder, size_t position)
              arena_format(builder->arena, "%s is under a condition that %s; it is counted as true",
                           nest_text(builder->arena, reference->node),
                           runs < 0 ? "is too intricate" : "depends on data"));
-        runs = runs < 0 ? builder->trips[loop->index].all : runs;
+        runs = runs < 0 ? builder->tree->trips[loop->index].all : runs;
     }
     builder->tree->access_counts[position] = runs * (reference->reads + reference->writes);
     builder->tree->access_count += builder->tree->access_counts[position];
@@ -183,10 +183,7 @@ static int compare_lines(const void *left, const void *right)
 static void build_chain(const struct builder *builder, struct reuse_chain *chain,
                         struct reuse_cache *cache)
 {
-    sets_renew(builder->context);
-    access_list_shape(builder->context, &builder->nest->algebra, &chain->accesses);
-    sets_renew(builder->context);
-    reuse_chain_build(chain, builder->tree, builder->trips, cache);
+    reuse_chain_build(chain, builder->tree, cache);
     for (size_t i = 0; i < chain->copy_count; i++) {
         if (chain->copies[i].traffic.is_bound) {
             note(builder, chain->copies[i].loop->node,
@@ -197,7 +194,7 @@ static void build_chain(const struct builder *builder, struct reuse_chain *chain
     }
 }
 
-bool reuse_tree_build(struct reuse_tree *tree, struct nest *nest, struct reuse_cache *cache,
+bool reuse_tree_count(struct reuse_tree *tree, struct nest *nest, struct reuse_cache *cache,
                       struct source_error *error)
 {
     struct arena *arena = nest->algebra.arena;
@@ -205,12 +202,12 @@ bool reuse_tree_build(struct reuse_tree *tree, struct nest *nest, struct reuse_c
                               .nest = nest,
                               .arena = arena,
                               .context = reuse_cache_context(cache),
-                              .trips = ARENA_NEW(arena, struct trips, nest->loop_count),
                               .error = error};
     bool good = true;
 
     *tree = (struct reuse_tree){.nest = nest,
                                 .access_counts = ARENA_NEW(arena, int64_t, nest->reference_count),
+                                .trips = ARENA_NEW(arena, struct trips, nest->loop_count),
                                 .is_exact = true};
     for (size_t i = 0; i < nest->note_count; i++) {
         note(&builder, nest->notes[i].node, nest->notes[i].text);
@@ -221,6 +218,15 @@ bool reuse_tree_build(struct reuse_tree *tree, struct nest *nest, struct reuse_c
     for (size_t i = 0; good && i < nest->reference_count; i++) {
         good = add_reference(&builder, i);
     }
+    return good;
+}
+
+bool reuse_tree_build(struct reuse_tree *tree, struct nest *nest, struct reuse_cache *cache,
+                      struct source_error *error)
+{
+    struct builder builder = {.tree = tree, .arena = nest->algebra.arena};
+    bool good = reuse_tree_count(tree, nest, cache, error);
+
     for (size_t i = 0; good && i < tree->chain_count; i++) {
         build_chain(&builder, &tree->chains[i], cache);
     }

@@ -26,6 +26,7 @@ struct reuse_tree {
     struct nest *nest;
     int64_t *access_counts; /* of each reference */
     int64_t access_count;
+    struct trips *trips; /* of each loop */
     struct reuse_chain *chains;
     size_t chain_count;
     size_t uncovered_count; /* references that are not affine */
@@ -44,9 +45,19 @@ void reuse_cache_destroy(struct reuse_cache *cache);
 bool reuse_tree_build(struct reuse_tree *tree, struct nest *nest, struct reuse_cache *cache,
                       struct source_error *error);
 
-/* The steps of reuse_tree_build. `trips` are those of each loop. */
-isl_ctx *reuse_cache_context(const struct reuse_cache *cache);
+/* The first step of that: it counts the accesses and sorts them into chains, which have no copies.
+ */
+bool reuse_tree_count(struct reuse_tree *tree, struct nest *nest, struct reuse_cache *cache,
+                      struct source_error *error);
+
+/* The second step: all the copy candidates of a chain. */
 void reuse_chain_build(struct reuse_chain *chain, const struct reuse_tree *tree,
-                       const struct trips *trips, struct reuse_cache *cache);
+                       struct reuse_cache *cache);
+
+/* One candidate, for some of a chain's accesses within a loop. It shapes their subscripts. */
+struct copy reuse_copy(const struct reuse_tree *tree, const struct nest_loop *loop,
+                       struct access_list accesses, struct reuse_cache *cache);
+
+isl_ctx *reuse_cache_context(const struct reuse_cache *cache);
 
 #endif

@@ -1,15 +1,18 @@
 /* The call graph, and its cycles by Tarjan's algorithm. A call through a pointer may reach each
- * function whose address is taken. Code that cannot be read may also reach those that it names. */
+ * function whose address is taken. Where there is no source, the calls are read from the program.
+ */
 #include "sw/optimize/recursion.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "sw/cli/message.h"
 #include "sw/optimize/optimizer.h"
+#include "sw/predict/code.h"
 #include "sw/strings.h"
 
 struct function {
-    const struct source_node *node;
+    const struct source_node *node; /* NULL without a source */
     const struct source_unit *unit;
     struct function **callees;
     size_t callee_count;
@@ -24,7 +27,9 @@ struct recursions {
     struct arena *arena;
     struct function *functions; /* by name */
     size_t count;
-    struct function pointers, foreign;
+    struct function pointers;
+    struct code code;
+    struct function **linked; /* those with no source, by their index in the image */
     bool inlines_across_files;
 
     struct function *open;
@@ -62,20 +67,58 @@ static void add_call(struct recursions *graph, struct function *from, struct fun
     ARENA_APPEND(graph->arena, from->callees, from->callee_count, to);
 }
 
-/* False if no file that can be read defines it. */
-static bool add_calls(struct recursions *graph, struct function *from,
+/* False if no source defines it. `symbol` is NULL for a call that has no source itself. */
+static bool add_calls(struct recursions *graph, struct function *from, const char *name,
                       const struct source_symbol *symbol)
 {
     size_t known = from->callee_count;
+    bool is_external = !symbol || symbol->storage == STORAGE_EXTERNAL;
 
-    for (struct function *to = first_named(graph, symbol->name);
-         to < graph->functions + graph->count && strcmp(name_of(to), symbol->name) == 0; to++) {
-        if (to->node->symbol == symbol || (symbol->storage == STORAGE_EXTERNAL &&
-                                           to->node->symbol->storage == STORAGE_EXTERNAL)) {
+    for (struct function *to = first_named(graph, name);
+         to < graph->functions + graph->count && strcmp(name_of(to), name) == 0; to++) {
+        if (to->node->symbol == symbol ||
+            (is_external && to->node->symbol->storage == STORAGE_EXTERNAL)) {
             add_call(graph, from, to);
         }
     }
     return from->callee_count > known;
+}
+
+static struct function *linked_function(struct recursions *graph, uint32_t index)
+{
+    if (graph->linked[index]) {
+        return graph->linked[index];
+    }
+
+    struct function *function = graph->linked[index] = ARENA_NEW(graph->arena, struct function, 1);
+    const struct function_code *code = code_function(&graph->code, index);
+
+    if (code->jumps_by_register) {
+        add_call(graph, function, &graph->pointers);
+    }
+    for (const struct call *call = code->calls; call && call < code->calls + code->call_count;
+         call++) {
+        if (strcmp(call->callee, "*") == 0) {
+            add_call(graph, function, &graph->pointers);
+        } else if (!add_calls(graph, function, call->callee, NULL)) {
+            add_call(graph, function, linked_function(graph, call->function));
+        }
+    }
+    return function;
+}
+
+/* The C library is taken to call only the functions that it is given. */
+static void add_use(struct recursions *graph, struct function *from,
+                    const struct source_symbol *symbol)
+{
+    const struct image *image = graph->code.image;
+    const struct symbol *linked = add_calls(graph, from, symbol->name, symbol) || symbol->is_system
+                                      ? NULL
+                                      : image_symbol(image, symbol->name);
+
+    if (linked) {
+        add_call(graph, from, linked_function(graph, image_function_at(image, linked->address)));
+    }
 }
 
 /* As qsort is. */
@@ -97,51 +140,16 @@ static void find_calls(struct recursions *graph, struct function *function)
     SOURCE_FOR_EACH (node, function->node) {
         const struct source_symbol *callee = node->symbol;
 
-        if (node->kind != NODE_CALL || (callee && add_calls(graph, function, callee))) {
+        if (node->kind != NODE_CALL) {
             continue;
         }
-        if (callee && !callee->is_system) {
-            add_call(graph, function, &graph->foreign);
-        } else if (!callee || is_given_function(node)) {
+        if (callee) {
+            add_use(graph, function, callee);
+        }
+        if (!callee || (callee->is_system && is_given_function(node))) {
             add_call(graph, function, &graph->pointers);
         }
     }
-}
-
-/* Assembly has a name as a word, and an object file has it before a zero. */
-static bool has_name(const struct text *file, const char *name)
-{
-    const char *end = file->bytes + file->length;
-    size_t length = strlen(name);
-
-    for (const char *at = file->bytes; at && (at = memmem(at, (size_t)(end - at), name, length));
-         at++) {
-        if (strchr(" \t\r\n(),;", at[length])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void find_foreign_calls(struct recursions *graph, const struct optimizer *optimizer)
-{
-    const struct invocation *invocation = &optimizer->invocation;
-    const struct unit *unit = optimizer->units;
-    struct text unread = {0};
-
-    for (size_t index = 0; index < invocation->input_count; index++) {
-        if (!input_is_c(&invocation->inputs[index]) || !unit++->parsed) {
-            text_add_file(&unread, input_path(invocation, &invocation->inputs[index]));
-        }
-    }
-    for (struct function *to = graph->functions; to < graph->functions + graph->count; to++) {
-        if (to->node->symbol->storage == STORAGE_EXTERNAL && strcmp(name_of(to), "main") != 0 &&
-            unread.length && has_name(&unread, name_of(to))) {
-            add_call(graph, &graph->foreign, to);
-        }
-    }
-    add_call(graph, &graph->foreign, &graph->pointers);
-    text_free(&unread);
 }
 
 static void visit(struct recursions *graph, struct function *function)
@@ -204,11 +212,30 @@ static void find_pointers(struct recursions *graph, const struct source_unit *un
     for (size_t index = 0; unit && index < unit->symbol_count; index++) {
         const struct source_symbol *symbol = unit->symbols[index];
 
-        if (symbol->kind == SYMBOL_FUNCTION && symbol->is_address_taken &&
-            !add_calls(graph, &graph->pointers, symbol) && !symbol->is_system) {
-            add_call(graph, &graph->pointers, &graph->foreign);
+        if (symbol->kind == SYMBOL_FUNCTION && symbol->is_address_taken) {
+            add_use(graph, &graph->pointers, symbol);
         }
     }
+}
+
+static void find_all_calls(struct recursions *graph, const struct optimizer *optimizer)
+{
+    spmkit_error error;
+    struct image *image = image_open(optimizer->subject.elf, &error);
+
+    if (!image) {
+        give_up("%s", error.message);
+    }
+    graph->code = code_create(image);
+    graph->linked = ARENA_NEW(graph->arena, struct function *, image->functions.count);
+    for (size_t index = 0; index < optimizer->unit_count; index++) {
+        find_pointers(graph, optimizer->units[index].parsed);
+    }
+    for (size_t index = 0; index < graph->count; index++) {
+        find_calls(graph, &graph->functions[index]);
+    }
+    code_free(&graph->code);
+    image_close(image);
 }
 
 struct recursions *recursions_find(struct optimizer *optimizer, struct arena *arena)
@@ -229,13 +256,7 @@ struct recursions *recursions_find(struct optimizer *optimizer, struct arena *ar
         return graph;
     }
     qsort(graph->functions, graph->count, sizeof *graph->functions, compare_names);
-    for (size_t index = 0; index < count; index++) {
-        find_pointers(graph, units[index].parsed);
-    }
-    find_foreign_calls(graph, optimizer);
-    for (size_t index = 0; index < graph->count; index++) {
-        find_calls(graph, &graph->functions[index]);
-    }
+    find_all_calls(graph, optimizer);
     for (size_t index = 0; index < graph->count; index++) {
         if (!graph->functions[index].order) {
             visit(graph, &graph->functions[index]);

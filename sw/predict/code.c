@@ -132,6 +132,8 @@ static void read_function(const struct image *image, const struct symbol *symbol
         uint32_t target = pc + now.immediate + (is_far ? before.immediate - 4U : 0);
         bool is_direct = now.kind == JUMP || is_far;
 
+        function->jumps_by_register |=
+            now.kind == JUMP_REGISTER && !is_far && now.rd == 0 && now.rs1 != RA && now.rs1 != T0;
         if (is_direct ? now.rd == RA || target - symbol->address >= symbol->size_bytes
                       : now.kind == JUMP_REGISTER && now.rd == RA) {
             is_fixed &= now.rd != T0;

@@ -17,6 +17,7 @@ struct call {
 struct function_code {
     struct call *calls;
     size_t call_count;
+    bool jumps_by_register; /* for a switch, or a tail call through a pointer */
 
     /* While it calls, its own return address is at sp + `return_slot`. A frame that is not of one
      * known size has none, and 0 bytes. */

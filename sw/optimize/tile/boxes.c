@@ -12,6 +12,19 @@ enum {
     LONGEST_STEP = 1 << 24
 };
 
+struct interval tile_guess_range(struct tiling *tiling, const struct atom *parameter)
+{
+    struct interval range = parameter->node
+                                ? range_on_entry(tiling->guesses, parameter->node, tiling->node)
+                                : parameter->range;
+
+    if (range.high - range.low <= LARGEST_SIZE) {
+        return range;
+    }
+    tiling->has_unknown_size = true;
+    return (struct interval){0, MIDDLING_SIZE};
+}
+
 static const struct formula *guess_parameter(const struct atom *atom, const struct formula *same,
                                              void *context)
 {
@@ -23,12 +36,7 @@ static const struct formula *guess_parameter(const struct atom *atom, const stru
 
     struct atom *guess = atom_create(tiling->algebra, ATOM_PARAMETER, 0);
 
-    guess->range =
-        atom->node ? range_on_entry(tiling->guesses, atom->node, tiling->node) : atom->range;
-    if (guess->range.high - guess->range.low > LARGEST_SIZE) {
-        guess->range = (struct interval){0, MIDDLING_SIZE};
-        tiling->has_unknown_size = true;
-    }
+    guess->range = tile_guess_range(tiling, atom);
     return formula_atom(tiling->algebra, guess);
 }
 

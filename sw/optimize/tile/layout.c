@@ -1,4 +1,4 @@
-/* Which copies fit the buffer, and with how many iterations in a tile. */
+/* The room that copies take, and how many iterations a tile has. */
 #include <stdlib.h>
 
 #include "sw/optimize/tile/tiling.h"
@@ -31,32 +31,10 @@ static int64_t box_bytes(struct tiling *tiling, const struct tile_box *box, int6
     return bytes + PADDING_BYTES;
 }
 
-double tile_region_steps(struct tiling *tiling, const struct tile_region *region)
-{
-    double most = 0;
-
-    for (size_t i = 0; i < region->access_count; i++) {
-        const struct tile_access *access = region->accesses[i];
-        const struct nest_loop *loop = access->reference->loop;
-        unsigned depth = access->position[0] ? 0 : loop->depth;
-        double steps = 1;
-
-        for (int j = 0; access->position[0] && j < TILE_DIMENSIONS; j++) {
-            depth = larger(depth, access->position[j]->depth);
-        }
-        for (loop = nest_ancestor(loop, depth); loop->depth > 0; loop = loop->parent) {
-            steps *= loop->last ? (double)tile_guess(tiling, loop->last) + 1 : 1;
-        }
-        most = steps > most ? steps : most;
-    }
-    return most;
-}
-
-static int64_t buffer_bytes_of(struct tiling *tiling, const struct tile_region *region,
-                               int64_t count)
+int64_t tile_region_bytes(struct tiling *tiling, const struct tile_region *region, int64_t trips)
 {
     return region->why_not_copied ? 0
-           : region->moves        ? 2 * box_bytes(tiling, &region->box, count)
+           : region->moves        ? 2 * box_bytes(tiling, &region->box, trips)
                                   : box_bytes(tiling, &region->box, 0);
 }
 
@@ -65,46 +43,29 @@ static int64_t total_bytes(struct tiling *tiling, int64_t count)
     int64_t bytes = 0;
 
     FOR_EACH_TILE_REGION (region, tiling) {
-        bytes += buffer_bytes_of(tiling, region, count);
+        bytes += tile_region_bytes(tiling, region, count);
     }
     return bytes;
 }
 
 /* A row of a few bytes takes the DMA as long as one of a whole block. */
-static int64_t least_trips(const struct tile_region *region)
+int64_t tile_least_trips(const struct tiling *tiling)
 {
-    int64_t step = llabs(region->accesses[0]->steps[TILE_BYTE]);
+    int64_t least = 1;
 
-    return region->moves && step ? larger(LEAST_ROW_BYTES / 2 / step, 1) : 1;
-}
-
-static struct tile_region *largest_copy(struct tiling *tiling, int64_t *least)
-{
-    struct tile_region *largest = NULL;
-
-    *least = 1;
     FOR_EACH_TILE_REGION (region, tiling) {
-        *least = region->why_not_copied ? *least : larger(*least, least_trips(region));
-    }
-    FOR_EACH_TILE_REGION (region, tiling) {
-        if (buffer_bytes_of(tiling, region, *least) >
-            (largest ? buffer_bytes_of(tiling, largest, *least) : 0)) {
-            largest = region;
+        int64_t step = llabs(region->accesses[0]->steps[TILE_BYTE]);
+
+        if (!region->why_not_copied && region->moves && step) {
+            least = larger(least, LEAST_ROW_BYTES / 2 / step);
         }
     }
-    return largest;
+    return least;
 }
 
-void tile_fit(struct tiling *tiling, int64_t buffer_bytes)
+void tile_find_trips(struct tiling *tiling, int64_t buffer_bytes)
 {
-    int64_t trips = tile_guess(tiling, tiling->loop->last) + 1, least;
-
-    for (struct tile_region *largest;
-         (largest = largest_copy(tiling, &least)) && total_bytes(tiling, least) > buffer_bytes;) {
-        largest->why_not_copied = "it does not fit the direct ways";
-        tiling->is_cramped = true;
-    }
-
+    int64_t trips = tile_guess(tiling, tiling->loop->last) + 1, least = tile_least_trips(tiling);
     int64_t share = (trips + LEAST_TILES - 1) / LEAST_TILES, most = trips;
 
     if (total_bytes(tiling, share) - total_bytes(tiling, 1) >= 2 * LEAST_TILE_BYTES) {

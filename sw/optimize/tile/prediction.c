@@ -62,16 +62,6 @@ static isl_map *boxes_around(isl_map *map)
     return boxes;
 }
 
-static bool has_reference(const struct tile_region *region, const struct nest_reference *reference)
-{
-    for (size_t i = 0; i < region->access_count; i++) {
-        if (region->accesses[i]->reference->node == reference->node) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* False if a size or a condition that matters is not known. */
 static bool find_accesses(const struct tile_region *region, struct nest *function,
                           const struct nest_loop *loop, struct access_list *accesses)
@@ -79,7 +69,7 @@ static bool find_accesses(const struct tile_region *region, struct nest *functio
     for (size_t i = loop->begin; i < loop->end; i++) {
         const struct nest_reference *reference = function->references[i];
 
-        if (!has_reference(region, reference)) {
+        if (!tile_has_reference(region, reference)) {
             continue;
         }
         for (unsigned j = 0; reference->array && j < reference->array->rank; j++) {
@@ -126,7 +116,7 @@ static int64_t predict_region(isl_ctx *context, const struct tiling *tiling,
     isl_map *boxes =
         boxes_around(isl_map_apply_domain(sets_pin(capture.touched), isl_map_copy(tiles)));
 
-    if (region->is_read) {
+    if (region->is_fetched) {
         fetched = count_arrivals(isl_map_copy(boxes), region->slides ? isl_map_copy(boxes) : NULL,
                                  domain);
     }

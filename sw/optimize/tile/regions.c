@@ -22,6 +22,21 @@ static bool have_one_shape(const struct tile_access *a, const struct tile_access
            formula_equal(a->strides[1], b->strides[1]);
 }
 
+static bool is_one_fixed(const struct tile_box *box, int dimension)
+{
+    return !box->first[dimension].step && !box->last[dimension].step &&
+           formula_equal(box->first[dimension].start, box->last[dimension].start);
+}
+
+/* Such as the rows i and k. The check on entry finds the runs in which they are the same. */
+static bool are_two_rows(const struct tiling *tiling, const struct tile_region *a,
+                         const struct tile_region *b, int outer)
+{
+    return outer < TILE_BYTE && is_one_fixed(&a->box, outer) && is_one_fixed(&b->box, outer) &&
+           !formula_is_number(formula_add(tiling->algebra, a->box.first[outer].start, -1,
+                                          b->box.first[outer].start));
+}
+
 /* In all iterations together, by their outermost dimension. */
 static bool lie_apart(const struct tiling *tiling, const struct tile_region *a,
                       const struct tile_region *b)
@@ -35,7 +50,7 @@ static bool lie_apart(const struct tiling *tiling, const struct tile_region *a,
             tiling->algebra, tile_reach(tiling, (turn ? a : b)->box.first[outer], false), -1,
             tile_reach(tiling, (turn ? b : a)->box.last[outer], true));
 
-        apart |= formula_range(tiling->algebra, gap).low > 0;
+        apart |= formula_range(tiling->algebra, gap).low > 0 || are_two_rows(tiling, a, b, outer);
     }
     return apart;
 }

@@ -1,142 +1,13 @@
-/* Chooses the loops to tile in each nest: the outermost whose copies fit the direct ways. */
+/* Proposes the tiled forms of each nest, for several sizes of the buffer. */
 #include "sw/optimize/tile/tile.h"
 
 #include <string.h>
 
-#include "sw/optimize/recursion.h"
-#include "sw/optimize/tile/tiling.h"
+#include "sw/optimize/tile/selection.h"
 #include "sw/report/format.h"
 
 #define LEAST_GAIN 0.0005 /* of all cycles */
 #define ALIAS_GAIN 0.125  /* cycles an access, as the compiler learns that arrays are apart */
-
-enum {
-    LEAST_STEPS = 1000, /* through copies in a run of a loop, to repay its set-up */
-    MOST_ACCESSES = 200
-};
-
-struct study {
-    struct optimizer *optimizer;
-    const struct subject *subject;
-    struct program program;
-    const struct recursions *recursions;
-    const struct unit *unit;
-    struct arena *arena;
-    struct ranges *certain, *guesses;
-    const struct source_node *function;
-    struct nest *function_nest;
-    unsigned group;
-};
-
-/* The loops of one nest that are tiled with a buffer of some size. */
-struct selection {
-    int64_t buffer_bytes;
-    struct tiling **tilings;
-    size_t count;
-    const struct source_node *refused; /* the last loop that was refused, and why */
-    const char *reason;
-};
-
-static const char *name_of(const struct tile_region *region)
-{
-    return region->accesses[0]->reference->array->base->text;
-}
-
-static const char *analyse(const struct study *study, struct tiling *tiling, int64_t buffer_bytes)
-{
-    struct nest_options options = {.ranges = study->certain};
-    struct source_error error;
-    const char *obstacle = tile_find_obstacle(&study->program, tiling->node);
-
-    if (obstacle) {
-        return obstacle;
-    }
-    tiling->nest = nest_build(study->arena, tiling->node, &options, &error);
-    if (!tiling->nest || tiling->nest->reference_count > MOST_ACCESSES) {
-        return "it is too large";
-    }
-    tiling->algebra = &tiling->nest->algebra;
-    tiling->loop = tiling->nest->loops[1];
-    if (tiling->loop->node != tiling->node || !tiling->loop->last) {
-        return "its trips are not known before it starts";
-    }
-    for (size_t i = 0; i < tiling->loop->begin; i++) {
-        if (tiling->nest->references[i]->writes) {
-            return "its first clause writes to memory";
-        }
-    }
-    tile_find_accesses(tiling);
-    tile_find_regions(tiling);
-    tile_fit(tiling, buffer_bytes);
-    return tile_find_inputs(tiling);
-}
-
-/* Why the copies are not worth making, or NULL. They may still be second best. */
-static const char *weigh(const struct study *study, struct tiling *tiling, bool has_rival,
-                         bool *is_best)
-{
-    const struct tile_region *busiest = NULL;
-    double copied = 0, left = 0;
-
-    FOR_EACH_TILE_REGION (region, tiling) {
-        double steps = tile_region_steps(tiling, region);
-
-        *(region->why_not_copied ? &left : &copied) += steps;
-        if (region->why_not_copied && (!busiest || steps > tile_region_steps(tiling, busiest))) {
-            busiest = region;
-        }
-    }
-    *is_best = !tiling->is_cramped && copied >= left;
-    if (copied >= (study->subject->forced && !has_rival ? 1 : LEAST_STEPS) ||
-        (copied > 0 && tiling->has_unknown_size)) {
-        return NULL;
-    }
-    if (busiest && left > copied) {
-        return arena_format(study->arena, "%s cannot be copied: %s", name_of(busiest),
-                            busiest->why_not_copied);
-    }
-    return copied > 0 ? "it touches too little memory" : "it has no affine reference";
-}
-
-static void select_loop(const struct study *study, struct selection *selection,
-                        const struct source_node *loop, bool has_rival);
-
-static void select_within(const struct study *study, struct selection *selection,
-                          const struct source_node *root, bool has_rival)
-{
-    for (const struct source_node *node = root; node;) {
-        if (source_is_loop(node)) {
-            select_loop(study, selection, node, has_rival);
-        }
-        node = source_is_loop(node) ? source_skip(node, root) : source_next(node, root);
-    }
-}
-
-/* Where sizes are not known, inner loops are tiled too, for when the outer one does not fit. A
- * rival is a loop around this one that could be tiled in its place. */
-static void select_loop(const struct study *study, struct selection *selection,
-                        const struct source_node *loop, bool has_rival)
-{
-    struct tiling *tiling = ARENA_NEW(study->arena, struct tiling, 1);
-    size_t count = selection->count;
-    bool is_best = false;
-
-    *tiling = (struct tiling){.arena = study->arena, .node = loop, .guesses = study->guesses};
-
-    const char *reason = analyse(study, tiling, selection->buffer_bytes);
-
-    reason = reason ? reason : weigh(study, tiling, has_rival, &is_best);
-    if (reason && (!selection->reason || (node_is_editable(loop) && !tiling->regions))) {
-        selection->refused = loop;
-        selection->reason = reason;
-    }
-    if (reason || !is_best || tiling->has_unknown_size) {
-        select_within(study, selection, source_body(loop), has_rival || !reason);
-    }
-    if (!reason && (is_best || selection->count == count)) {
-        ARENA_APPEND(study->arena, selection->tilings, selection->count, tiling);
-    }
-}
 
 /* Taking and returning the direct ways flushes them, so the buffer is held as long as is safe. */
 static const struct source_node *holder_of(const struct study *study,
@@ -187,10 +58,10 @@ static const char *describe_copies(const struct study *study, const struct tilin
     const char *text = "";
 
     FOR_EACH_TILE_REGION (region, tiling) {
-        if (!region->why_not_copied && !strings_have(&names, name_of(region))) {
+        if (!region->why_not_copied && !strings_have(&names, tile_region_name(region))) {
             text = arena_format(study->arena, "%s%s%s", text, names.count ? ", " : "",
-                                name_of(region));
-            strings_add(&names, "%s", name_of(region));
+                                tile_region_name(region));
+            strings_add(&names, "%s", tile_region_name(region));
         }
     }
     strings_free(&names);
@@ -292,7 +163,7 @@ static void study_nest(struct study *study, const struct source_node *nest)
     study->group++;
     for (int i = 0; i < SIZES; i++) {
         selections[i].buffer_bytes = larger(sizes[i], subject->way_bytes);
-        select_loop(study, &selections[i], nest, false);
+        tile_select(study, &selections[i], nest);
     }
     for (int i = 0; i < SIZES; i++) {
         const struct selection *selection = &selections[i];
@@ -342,6 +213,7 @@ void tile_propose(struct optimizer *optimizer)
         return;
     }
     study.program = program_of(optimizer);
+    study.cache = reuse_cache_create();
     study.recursions = recursions_find(optimizer, study.program.arena);
     for (const struct unit *units = optimizer_units(optimizer, &count); count-- > 0; units++) {
         if (!units->parsed) {
@@ -349,6 +221,7 @@ void tile_propose(struct optimizer *optimizer)
         }
         study.unit = units;
         study.arena = arena_create();
+        study.analyses = ARENA_NEW(study.arena, struct analysis, units->parsed->node_count);
         study.certain = ranges_create(study.arena, units->parsed, false);
         study.guesses = ranges_create(study.arena, units->parsed, true);
         for (size_t i = 0; i < units->parsed->definition_count; i++) {
@@ -360,5 +233,6 @@ void tile_propose(struct optimizer *optimizer)
         }
         arena_destroy(study.arena);
     }
+    reuse_cache_destroy(study.cache);
     arena_destroy(study.program.arena);
 }

@@ -5,7 +5,7 @@
 #ifndef SW_OPTIMIZE_TILE_TILING_H
 #define SW_OPTIMIZE_TILE_TILING_H
 
-#include "sw/nest/nest.h"
+#include "sw/estimate/reuse.h"
 #include "sw/optimize/memo/symbols.h"
 #include "sw/optimize/pass.h"
 
@@ -39,8 +39,9 @@ struct tile_region {
     const struct tile_access **accesses;
     size_t access_count;
     struct tile_box box;
-    bool is_read, is_written, moves, slides;
+    bool is_read, is_fetched, is_written, moves, slides;
     const char *why_not_copied; /* NULL if it is copied */
+    struct copy candidate;      /* as the estimator counts it */
     struct tile_box *written_boxes;
     size_t written_count;
 };
@@ -67,7 +68,10 @@ struct tiling {
     size_t guarded_count;
 
     bool has_unknown_size;
-    bool is_cramped; /* a region is not copied for lack of room */
+    struct reuse_tree tree; /* of the same loop, with a number for each size */
+
+    /* For one size of the buffer. */
+    int64_t saved_misses;
     int64_t tile_trips;
 };
 
@@ -86,7 +90,9 @@ bool tile_has_side_effect(const struct source_node *expression);
 void tile_find_accesses(struct tiling *tiling);
 /* Over all the loop's iterations. */
 const struct formula *tile_reach(const struct tiling *tiling, struct tile_edge edge, bool is_last);
-/* The largest value, with a middling size for each parameter that is not known. */
+/* Up to a middling size, if it is not known. */
+struct interval tile_guess_range(struct tiling *tiling, const struct atom *parameter);
+/* The largest value within those ranges. */
 int64_t tile_guess(struct tiling *tiling, const struct formula *formula);
 
 /* regions.c */
@@ -96,9 +102,17 @@ void tile_find_regions(struct tiling *tiling);
 bool tile_find_written(struct tiling *tiling, struct tile_region *region);
 
 /* layout.c */
-void tile_fit(struct tiling *tiling, int64_t buffer_bytes);
-/* How often, in a run of the loop, its busiest reference moves to another element. */
-double tile_region_steps(struct tiling *tiling, const struct tile_region *region);
+int64_t tile_least_trips(const struct tiling *tiling);
+/* The room that its copy takes, with so many trips in a tile. */
+int64_t tile_region_bytes(struct tiling *tiling, const struct tile_region *region, int64_t trips);
+void tile_find_trips(struct tiling *tiling, int64_t buffer_bytes);
+
+/* choice.c. tile_count is false if the estimator cannot count the loop. */
+bool tile_count(struct tiling *tiling, struct ranges *certain, struct reuse_cache *cache);
+void tile_choose(struct tiling *tiling, int64_t buffer_bytes);
+bool tile_has_reference(const struct tile_region *region, const struct nest_reference *reference);
+/* In one run of the tiling's own loop. */
+int64_t tile_accesses_within(const struct tiling *tiling, const struct source_node *loop);
 
 /* writer.c. False, with no edit, if a macro hides part of the loop. */
 bool tile_write(const struct tiling *tiling, const struct unit *unit, const char *holder,

@@ -144,7 +144,7 @@ static void write_region(struct writer *writer, const struct tile_region *region
     const struct tile_access *model = region->accesses[0];
     const struct nest_base *base = model->reference->array->base;
     bool is_copied = !region->why_not_copied;
-    const bool flags[] = {region->is_written, is_copied, is_copied && region->is_read,
+    const bool flags[] = {region->is_written, is_copied, is_copied && region->is_fetched,
                           is_copied && region->moves, is_copied && region->slides};
     static const char *const names[] = {"WRITTEN", "COPIED", "FETCHED", "MOVING", "SLIDING"};
     const char *between = "";

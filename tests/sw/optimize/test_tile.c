@@ -1,3 +1,4 @@
+#include <stdbool.h>
 #include <stdlib.h>
 
 #include "greatest.h"
@@ -65,6 +66,121 @@ TEST moves_what_the_estimator_says(const char *files)
     CHECK_CALL(gives_the_same_output(""));
     ASSERT_GT(figure("counters/copy_bytes"), 100000);
     ASSERT_IN_RANGE(1, estimated_bytes(remarks) / figure("counters/copy_bytes"), 0.01);
+    PASS();
+}
+
+static json_int_t integer_in(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+static const char *string_in(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+/* Whether a remark names it. Of two loops on a line, the outer one is tiled. */
+static bool is_made(const json_t *copy, const json_t *copies, const char *remarks)
+{
+    const char *array = string_in(copy, "array");
+    const char *end =
+        strstr(remarks, formatted(" in the loop at line %lld,", integer_in(copy, "line")));
+    const char *names = end ? memrchr(remarks, ':', (size_t)(end - remarks)) : NULL;
+    const json_t *other;
+    size_t index;
+
+    json_array_foreach(copies, index, other)
+    {
+        if (integer_in(other, "line") == integer_in(copy, "line") &&
+            integer_in(other, "depth") < integer_in(copy, "depth")) {
+            return false;
+        }
+    }
+    return names && !json_is_true(json_object_get(copy, "partial")) &&
+           strstr(formatted("%.*s,", (int)(end - names), names),
+                  formatted(" %.*s,", (int)strcspn(array, "."), array));
+}
+
+TEST moves_what_the_estimate_command_says(const char *coder)
+{
+    const char *path = formatted("$ROOT/sim/estimate/coder_%s.c", coder);
+
+    shell("cd $SCRATCH && spmkit cc -c $ROOT/sim/estimate/coder_main.c && "
+          "spmkit estimate --function encode --json estimate.json %s",
+          path);
+
+    const char *remarks = build(formatted("%s coder_main.o", path), "--force");
+    const json_t *version =
+        json_array_get(json_object_get(scratch_json("estimate.json"), "versions"), 0);
+    const json_t *copies = json_object_get(version, "copies"), *copy;
+    json_int_t bytes = 0;
+    size_t index;
+
+    json_array_foreach(copies, index, copy)
+    {
+        if (is_made(copy, copies, remarks)) {
+            bytes += integer_in(copy, "misses") * integer_in(copy, "size_bytes") /
+                     integer_in(copy, "size");
+        }
+    }
+    CHECK_CALL(gives_the_same_output(""));
+    ASSERT_GT(figure("counters/copy_bytes"), 100000);
+    ASSERT_IN_RANGE(1, bytes / figure("counters/copy_bytes"), 0.01);
+    ASSERT_IN_RANGE(1, estimated_bytes(remarks) / figure("counters/copy_bytes"), 0.01);
+    PASS();
+}
+
+/* One of the tables fits. The larger has more accesses for its size. */
+TEST follows_the_estimators_assignment(void)
+{
+    const char *remarks = build(
+        scratch_file("two.c", "int small[5000], large[8000];\n"
+                              "int main(void) { int sum = 0;\n"
+                              "  for (int t = 0; t < 9; t++)\n"
+                              "    for (int i = 0; i < 5000; i++) {\n"
+                              "      sum += small[i] + large[i] * large[i + 3000] + large[i + 9];\n"
+                              "      if (sum) break; }\n"
+                              "  return sum; }\n"),
+        "--force");
+
+    ASSERT_CONTAINS(remarks, "applied: copy large in the loop at line 3, through 32 KiB");
+    PASS();
+}
+
+TEST fetches_only_what_may_be_read_first(const char *condition, int copies)
+{
+    build(
+        scratch_file("first.c", formatted("#include <stdio.h>\n"
+                                          "int a[99][50] = {{1}, [98] = {2}}, sum;\n"
+                                          "int main(void) {\n"
+                                          "  for (int i = 0; i < 99; i++) {\n"
+                                          "    if (%s) for (int j = 0; j < 50; j++) a[i][j] = j;\n"
+                                          "    for (int j = 0; j < 50; j++) sum += a[i][j];\n"
+                                          "    for (int j = 0; j < 50; j++) a[i][j] = sum; }\n"
+                                          "  printf(\"%%d\\n\", a[98][0]); }\n",
+                                          condition)),
+        "--force");
+    CHECK_CALL(gives_the_same_output(""));
+    ASSERT_EQ(copies * 99 * 50 * 4, figure("counters/copy_bytes"));
+    PASS();
+}
+
+TEST checks_that_two_rows_differ(void)
+{
+    const char *remarks = build(
+        scratch_file("rows.c",
+                     "#include <stdio.h>\n#include <stdlib.h>\n"
+                     "int a[300][900] = {{1, 2, 3}};\n"
+                     "int main(int argc, char **argv) { int i = atoi(argv[1]), k = argc - 2;\n"
+                     "  for (int j = 1; j < 900; j++) a[i][j] = a[k][j - 1] + j;\n"
+                     "  printf(\"%d\\n\", a[i][899]); }\n"),
+        "--force --train 200");
+
+    ASSERT_CONTAINS(remarks, "rows.c:5: tile: applied");
+    CHECK_CALL(gives_the_same_output("299"));
+    ASSERT_EQ(2 * 4 * 899, figure("counters/copy_bytes"));
+    CHECK_CALL(gives_the_same_output("0"));
+    ASSERT_EQ(0, figure("counters/copy_bytes"));
     PASS();
 }
 
@@ -193,8 +309,12 @@ int main(int argc, char **argv)
 
     GREATEST_MAIN_BEGIN();
     RUN_TEST1(moves_what_the_estimator_says, "$ROOT/tests/sw/optimize/programs/nests.c");
-    RUN_TEST1(moves_what_the_estimator_says, "$ROOT/sim/estimate/coder_[mp]*.c");
-    RUN_TEST1(moves_what_the_estimator_says, "$ROOT/sim/estimate/coder_[ml]*.c");
+    RUN_TEST1(moves_what_the_estimate_command_says, "plain");
+    RUN_TEST1(moves_what_the_estimate_command_says, "local");
+    RUN_TEST(follows_the_estimators_assignment);
+    RUN_TESTp(fetches_only_what_may_be_read_first, "1", 1);
+    RUN_TESTp(fetches_only_what_may_be_read_first, "sum < 0", 2);
+    RUN_TEST(checks_that_two_rows_differ);
     RUN_TEST(beats_the_cache);
     RUN_TEST(checks_pointers_as_it_runs);
     RUN_TEST(runs_the_original_while_the_buffer_is_held);
