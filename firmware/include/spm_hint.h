@@ -24,6 +24,9 @@ __extension__ typedef long long __attribute__((__may_alias__)) spm_s64;
 extern volatile __UINT32_TYPE__ __spm_registers[];
 #endif
 
+/* The state of picolibc's rand(). Code for --emit does not use it. */
+extern __thread spm_u64 spm_hint_random __asm__("_rand_next");
+
 /* The most that a hint reads from one checked address. */
 #define SPM_HINT_OBJECT_BYTES 128
 
@@ -65,6 +68,9 @@ SPM_HINT_INLINE unsigned spm_hint_checked(unsigned spm_address, unsigned spm_rea
     }
     return spm_address;
 }
+
+/* Keeps the code that prefetches in line, where the compiler would guess that it seldom runs. */
+#define SPM_HINT_LIKELY(value) __builtin_expect((value) != 0, 1)
 
 /* A member or an element of a variable. */
 #define SPM_HINT_PART(type, variable, offset)                                                      \

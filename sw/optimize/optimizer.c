@@ -111,6 +111,7 @@ void optimizer_begin(struct optimizer *optimizer, bool any_status)
         subject->stall_cycles += training->runs[run].totals.stall_cycles;
     }
     optimizer->cycles = subject->cycles;
+    optimizer->stall_cycles = subject->stall_cycles;
 
     uint32_t size = (uint32_t)config_value(subject->config, "spm.size");
     subject->way_bytes = size / (uint32_t)config_value(subject->config, "spm.ways");

@@ -49,7 +49,7 @@ struct optimizer {
     struct plan plan;
     char *elf; /* NULL while that is the unchanged program */
     uint64_t *run_cycles;
-    uint64_t cycles;
+    uint64_t cycles, stall_cycles;
     struct step *steps;
     size_t step_count;
     size_t build_count;

@@ -93,6 +93,10 @@ struct candidate {
     /* The share of all cycles that it must save, if it may well lose on other inputs. */
     double least_gain;
 
+    /* It spends instructions to hide stalls, of which a larger input has more for each instruction.
+     * So stalls count double when it is judged. */
+    bool hides_stalls;
+
     struct edits edits;
     struct generated_file *files; /* see candidate_file() */
     size_t file_count;
@@ -118,6 +122,10 @@ struct candidate {
 
     /* Optional. Called after each link, from any thread, to patch in what depends on addresses. */
     bool (*after_link)(const void *context, const char *elf, spmkit_error *error);
+
+    /* Optional. Called once it has been kept, to propose alternatives that are close to it. */
+    void (*refine)(struct optimizer *optimizer, const void *context);
+
     void *context; /* the driver frees it with free() */
 
     /* The driver fills these in. */

@@ -1,5 +1,6 @@
 #include "sw/optimize/round.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "sw/cli/message.h"
@@ -90,6 +91,34 @@ void round_add_one(struct round *round, const struct candidate *candidate)
     round_add(round, added);
 }
 
+/* The kept candidate that the move offers another way to hide stalls for, or NULL. */
+static const struct candidate *challenged(const struct optimizer *optimizer,
+                                          const struct move *move)
+{
+    const struct candidate *added = move->added.candidates[0];
+
+    FOR_EACH_CANDIDATE (member, &optimizer->plan) {
+        if (added->hides_stalls && candidates_are_alternatives(member, added)) {
+            return member;
+        }
+    }
+    return NULL;
+}
+
+/* Fewer stalls may cost up to half of what the challenged candidate saved. */
+static uint64_t cycle_limit(const struct optimizer *optimizer, const struct move *move, size_t run)
+{
+    const struct candidate *kept = challenged(optimizer, move);
+    double best = (double)optimizer->run_cycles[run];
+    double unchanged = (double)optimizer->training.runs[run].totals.cycles;
+    double slack = kept ? (double)remark_of(kept)->saved_cycles / 2 / (double)optimizer->cycles : 0;
+
+    if (optimizer->subject.forced) {
+        return optimizer->run_cycles[run] * FORCED_SLOWDOWN + FORCED_EXTRA_CYCLES;
+    }
+    return (uint64_t)fmin(best * (1 + (kept ? slack : MOST_LOSS)), unchanged * (1 + MOST_LOSS));
+}
+
 static void run_move(const struct optimizer *optimizer, struct move *move)
 {
     const struct training *training = &optimizer->training;
@@ -97,13 +126,12 @@ static void run_move(const struct optimizer *optimizer, struct move *move)
 
     move->run_cycles = allocated(calloc(training->count, sizeof *move->run_cycles));
     for (size_t run = 0; run < training->count && !move->failure; run++) {
-        uint64_t best = optimizer->run_cycles[run];
-        uint64_t *cycles = &move->run_cycles[run];
+        uint64_t *cycles = &move->run_cycles[run], stall_cycles;
 
-        *cycles = optimizer->subject.forced ? best * FORCED_SLOWDOWN + FORCED_EXTRA_CYCLES
-                                            : best + (uint64_t)((double)best * MOST_LOSS);
+        *cycles = cycle_limit(optimizer, move, run);
 
-        enum verdict verdict = training_check(training, move->elf, run, cycles, &difference);
+        enum verdict verdict =
+            training_check(training, move->elf, run, cycles, &stall_cycles, &difference);
         if (verdict == VERDICT_DIFFERENT) {
             move->failure = string_format("it changes the results: %s", difference.message);
             move->is_wrong = true;
@@ -116,6 +144,7 @@ static void run_move(const struct optimizer *optimizer, struct move *move)
                                 : string_format("it is slower on '%s'", training->runs[run].line);
         }
         move->cycles += *cycles;
+        move->stall_cycles += stall_cycles;
     }
 }
 
@@ -140,6 +169,26 @@ static double gain_of(const struct optimizer *optimizer, const struct move *move
     return 1 - (double)move->cycles / (double)optimizer->cycles;
 }
 
+static double weighted(const struct move *move, uint64_t cycles, uint64_t stall_cycles)
+{
+    return (double)(cycles + (move->added.candidates[0]->hides_stalls ? stall_cycles : 0));
+}
+
+static void judge(const struct optimizer *optimizer, struct move *move)
+{
+    double gain = gain_of(optimizer, move);
+    double weighted_gain = 1 - weighted(move, move->cycles, move->stall_cycles) /
+                                   weighted(move, optimizer->cycles, optimizer->stall_cycles);
+
+    if (move->cycles > optimizer->subject.cycles ||
+        weighted_gain < least_gain(&optimizer->plan, &move->added)) {
+        move->failure = challenged(optimizer, move) ? string_format("an alternative is preferred")
+                        : gain < LEAST_GAIN
+                            ? string_format("it saves no cycles")
+                            : string_format("it saves only %s", format_percent(gain).text);
+    }
+}
+
 static void measure(void *context, size_t index)
 {
     struct round *round = context;
@@ -159,12 +208,8 @@ static void measure(void *context, size_t index)
     }
     text_free(&messages);
 
-    double gain = gain_of(optimizer, move);
-    if (!move->failure && !optimizer->subject.forced &&
-        gain < least_gain(&optimizer->plan, &move->added)) {
-        move->failure = gain < LEAST_GAIN
-                            ? string_format("it saves no cycles")
-                            : string_format("it saves only %s", format_percent(gain).text);
+    if (!move->failure && !optimizer->subject.forced) {
+        judge(optimizer, move);
     }
 }
 
@@ -196,6 +241,7 @@ static void adopt(struct optimizer *optimizer, struct move *move)
     optimizer->elf = move->elf;
     optimizer->run_cycles = move->run_cycles;
     optimizer->cycles = move->cycles;
+    optimizer->stall_cycles = move->stall_cycles;
     *move = (struct move){.added = move->added};
 }
 
@@ -231,7 +277,7 @@ static void free_round(struct round *round)
 /* Among alternatives that may well lose on other inputs, a likelier one wins a close race. */
 static double score(const struct round *round, const struct move *move)
 {
-    return (double)move->cycles *
+    return weighted(move, move->cycles, move->stall_cycles) *
            (1 + move->added.candidates[0]->least_gain * (double)(move - round->moves));
 }
 
@@ -278,6 +324,12 @@ void round_play(struct round *round)
     }
     if (best) {
         adopt(round->optimizer, best);
+        FOR_EACH_CANDIDATE (candidate, &best->added) {
+            if (candidate->refine && !round->optimizer->subject.forced) {
+                round->optimizer->pass = candidate->pass;
+                candidate->refine(round->optimizer, candidate->context);
+            }
+        }
     }
     free_round(round);
 }

@@ -17,7 +17,7 @@ struct move {
     struct plan plan;
     char *elf;
     uint64_t *run_cycles;
-    uint64_t cycles;
+    uint64_t cycles, stall_cycles;
     char *failure; /* why it cannot be kept, or NULL */
     bool is_wrong; /* it does not build, or changes the results */
 };

@@ -220,16 +220,17 @@ static void add_together(struct round *round, const char *pass, bool only_winner
 static void try_the_rest(struct optimizer *optimizer)
 {
     struct round each = {optimizer, NULL, 0}, last = {optimizer, NULL, 0};
-    const char *latest = NULL;
+    struct strings passes = {0};
 
     for (size_t index = 0; index < optimizer->remark_count; index++) {
-        const struct remark *remark = optimizer->remarks[index];
+        const char *pass = optimizer->remarks[index]->candidate.pass;
 
-        if (remark->state == REMARK_OPEN && remark->candidate.pass != latest) {
-            latest = remark->candidate.pass;
-            add_together(&each, latest, false);
+        if (!strings_have(&passes, pass)) {
+            strings_add(&passes, "%s", pass);
+            add_together(&each, pass, false);
         }
     }
+    strings_free(&passes);
     round_play(&each);
     add_together(&last, NULL, true);
     round_play(&last);

@@ -138,7 +138,7 @@ void training_record(struct training *training, const char *elf, struct heat_map
 }
 
 enum verdict training_check(const struct training *training, const char *elf, size_t run,
-                            uint64_t *cycles, spmkit_error *difference)
+                            uint64_t *cycles, uint64_t *stall_cycles, spmkit_error *difference)
 {
     const struct training_run *reference = &training->runs[run];
     struct trial trial = training_trial(training, elf, run);
@@ -147,6 +147,7 @@ enum verdict training_check(const struct training *training, const char *elf, si
     trial.max_cycles = *cycles;
     trial_run(&trial);
     *cycles = trial.statistics.whole.cycles;
+    *stall_cycles = trial.statistics.whole.stall_cycles;
     if (trial.end == TRIAL_CYCLE_LIMIT) {
         verdict = VERDICT_TOO_SLOW;
     } else if (trial.end != TRIAL_EXITED) {

@@ -42,7 +42,7 @@ enum verdict {
 
 /* Runs another build on one input, for at most `*cycles`, and leaves the cycles that it took. */
 enum verdict training_check(const struct training *training, const char *elf, size_t run,
-                            uint64_t *cycles, spmkit_error *difference);
+                            uint64_t *cycles, uint64_t *stall_cycles, spmkit_error *difference);
 
 /* Ends the process if the user has interrupted it. */
 void stop_if_interrupted(void);

@@ -180,8 +180,10 @@ static void propose(struct study *study, struct candidate *draft, struct text *d
     draft->description = candidate->description;
     draft->group = ALTERNATIVES;
 
-    /* The segments' allocator saves some tens of cycles an object. */
-    draft->expected_cycles = (study->heap_costs.stall_cycles + study->subject->stall_cycles) / 4 +
+    /* The segments' allocator saves some tens of cycles an object. The share of the stalls is low,
+     * so that prefetching goes first: its gain grows with the input, and that of placement shrinks.
+     */
+    draft->expected_cycles = (study->heap_costs.stall_cycles + study->subject->stall_cycles) / 16 +
                              50 * study->allocations;
     *candidate = *draft;
     text_free(description);

@@ -7,11 +7,12 @@
 
 /* Of all cycles, in a region and all that it calls. */
 #define LEAST_STALL_SHARE 0.003
+#define LEAST_COUNTED_SHARE 0.001
 
 enum {
-    /* Markers have 12 bits, and the negative ones are free. */
-    MOST_MARKED_REGIONS = 1024,
-    UNMEASURED_ITERATION_CYCLES = 50
+    UNMEASURED_ITERATION_CYCLES = 50,
+    LEAST_SEARCH_TRIPS = 10,
+    SEARCH_MARGIN_TRIPS = 3
 };
 
 struct counted_function {
@@ -61,16 +62,48 @@ const struct source_node *census_function(const struct census *census,
     return function ? function->node : NULL;
 }
 
-double census_trips(const struct census *census, const struct source_node *loop)
+static bool calls_itself(const struct source_node *function)
 {
-    for (size_t index = 0; index < census->region_count; index++) {
-        const struct region *region = &census->regions[index];
-
-        if (region->node == loop && region->entries) {
-            return (double)region->iterations / (double)region->entries;
+    SOURCE_FOR_EACH (node, function) {
+        if (node->kind == NODE_CALL && node->symbol == function->symbol) {
+            return true;
         }
     }
-    return 0;
+    return false;
+}
+
+static const struct region *find_counted(const struct census *census,
+                                         const struct source_node *loop)
+{
+    for (size_t index = 0; index < census->counted_count; index++) {
+        if (census->regions[index].node == loop && census->regions[index].entries) {
+            return &census->regions[index];
+        }
+    }
+    return NULL;
+}
+
+double census_trips(const struct census *census, const struct source_node *loop)
+{
+    const struct region *region = find_counted(census, loop);
+
+    return region ? (double)region->iterations / (double)region->entries : 0;
+}
+
+int census_most_trips(const struct census *census, const struct source_node *loop, double share)
+{
+    const struct region *region = find_counted(census, loop);
+    int trips = 1;
+
+    /* The runs of a recursion are nested, and so miscounted. */
+    if (!region || calls_itself(source_enclosing(loop, NODE_FUNCTION))) {
+        return 0;
+    }
+    for (uint64_t runs = region->runs_by_trips[0] + region->runs_by_trips[1];
+         trips < CENSUS_MOST_TRIPS && (double)runs < share * (double)region->entries;) {
+        runs += region->runs_by_trips[++trips];
+    }
+    return trips + (trips > LEAST_SEARCH_TRIPS ? SEARCH_MARGIN_TRIPS : 0);
 }
 
 bool census_is_declared(const struct census *census, const struct unit *unit,
@@ -133,16 +166,6 @@ static uint64_t callees_stalls(const struct census *census, const struct source_
     return stalls;
 }
 
-static bool calls_itself(const struct source_node *function)
-{
-    SOURCE_FOR_EACH (node, function) {
-        if (node->kind == NODE_CALL && node->symbol == function->symbol) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static const char *find_obstacle(const struct subject *subject, const struct source_node *region)
 {
     if (subject->maps_pages) {
@@ -185,7 +208,9 @@ static struct span with_pragmas(const struct unit *unit, const struct source_nod
     return span;
 }
 
-static void find_regions(struct census *census, const struct unit *unit, size_t *visit)
+/* Adds those that wait, or else the other loops that touch memory. */
+static void find_regions(struct census *census, const struct unit *unit, bool waiting,
+                         size_t *visit)
 {
     const struct subject *subject = optimizer_subject(census->optimizer);
     const int call_depth = 4;
@@ -197,10 +222,17 @@ static void find_regions(struct census *census, const struct unit *unit, size_t 
                 continue;
             }
 
-            uint64_t stalls = optimizer_node_heat(census->optimizer, node).stall_cycles +
-                              callees_stalls(census, node, ++*visit, call_depth);
-            if (subject->forced || (double)stalls >= LEAST_STALL_SHARE * (double)subject->cycles) {
-                ARENA_APPEND(census->arena, census->regions, census->region_count,
+            struct heat heat = optimizer_node_heat(census->optimizer, node);
+            uint64_t stalls =
+                heat.stall_cycles + callees_stalls(census, node, ++*visit, call_depth);
+            bool waits =
+                subject->forced || (double)stalls >= LEAST_STALL_SHARE * (double)subject->cycles;
+
+            if (waiting
+                    ? waits
+                    : !waits && source_is_loop(node) &&
+                          (double)heat.cycles >= LEAST_COUNTED_SHARE * (double)subject->cycles) {
+                ARENA_APPEND(census->arena, census->regions, census->counted_count,
                              (struct region){unit, node, find_obstacle(subject, node),
                                              with_pragmas(unit, node),
                                              .iteration_cycles = UNMEASURED_ITERATION_CYCLES});
@@ -221,102 +253,6 @@ void region_edit_entry(const struct region *region, struct edits *edits, const c
 {
     edit_before(edits, region->span, "{%s\n", declarations);
     edit_after(edits, region->span, " }");
-}
-
-struct tally {
-    uint64_t entries, iterations, timed_iterations, timed_cycles;
-    uint64_t latest_start; /* 0 before a loop's first iteration */
-};
-
-struct count {
-    struct tally tallies[MOST_MARKED_REGIONS];
-    uint64_t stall_cycles;
-};
-
-static void count_stall(void *context, const spmkit_access *access)
-{
-    ((struct count *)context)->stall_cycles += access->stall_cycles;
-}
-
-/* Region n marks an iteration with -2n - 1, and its entry with -2n - 2. */
-static void count_marker(void *context, uint64_t cycle, uint32_t pc, int marker)
-{
-    struct count *count = context;
-
-    (void)pc;
-    if (marker >= 0) {
-        return;
-    }
-
-    struct tally *tally = &count->tallies[(-marker - 1) / 2];
-    uint64_t now = marker % 2 ? cycle - count->stall_cycles : 0;
-    if (now && tally->latest_start) {
-        tally->timed_iterations++;
-        tally->timed_cycles += now - tally->latest_start;
-    }
-    tally->iterations += now != 0;
-    tally->entries += now == 0;
-    tally->latest_start = now;
-}
-
-static bool watch(void *context, spmkit *simulation, spmkit_error *error)
-{
-    spmkit_observers observers = {
-        .on_access = count_stall, .on_marker = count_marker, .context = context};
-
-    return spmkit_observe(simulation, &observers, error);
-}
-
-static const char *marker(struct arena *arena, size_t number)
-{
-    return arena_format(arena, " __asm__ __volatile__(\"slti x0, x0, -%zu\");", number);
-}
-
-static void measure_regions(struct census *census)
-{
-    struct candidate marked = {0};
-    struct count *count = ARENA_NEW(census->arena, struct count, 1);
-    size_t regions =
-        census->region_count < MOST_MARKED_REGIONS ? census->region_count : MOST_MARKED_REGIONS;
-    spmkit_error error;
-
-    for (size_t index = 0; index < regions; index++) {
-        const struct region *region = &census->regions[index];
-
-        if (!region->obstacle && source_is_loop(region->node)) {
-            region_edit_entry(region, &marked.edits, marker(census->arena, 2 * index + 2));
-        }
-        if (!region->obstacle) {
-            region_edit_body(region, &marked.edits, marker(census->arena, 2 * index + 1));
-        }
-    }
-
-    const char *elf = optimizer_build(census->optimizer, &marked, &error);
-    if (!elf) {
-        optimizer_decline(census->optimizer, (struct site){0}, "its loops cannot be counted: %s",
-                          error.message);
-    }
-    for (size_t run = 0; elf && run < optimizer_subject(census->optimizer)->run_count; run++) {
-        struct trial trial = optimizer_trial(census->optimizer, elf, run);
-
-        trial.prepare = watch;
-        trial.context = count;
-        count->stall_cycles = 0;
-        trial_run(&trial);
-        for (size_t index = 0; index < regions; index++) {
-            count->tallies[index].latest_start = 0;
-        }
-    }
-    for (size_t index = 0; index < regions; index++) {
-        const struct tally *tally = &count->tallies[index];
-
-        census->regions[index].iterations = tally->iterations;
-        census->regions[index].entries = tally->entries;
-        if (tally->timed_iterations) {
-            census->regions[index].iteration_cycles =
-                tally->timed_cycles / tally->timed_iterations + 1;
-        }
-    }
 }
 
 struct census *census_create(struct optimizer *optimizer)
@@ -343,11 +279,17 @@ struct census *census_create(struct optimizer *optimizer)
     }
     for (size_t index = 0; index < census->unit_count; index++) {
         if (census->units[index].parsed) {
-            find_regions(census, &census->units[index], &visit);
+            find_regions(census, &census->units[index], true, &visit);
+        }
+    }
+    census->region_count = census->counted_count;
+    for (size_t index = 0; index < census->unit_count; index++) {
+        if (census->units[index].parsed) {
+            find_regions(census, &census->units[index], false, &visit);
         }
     }
     if (census->region_count && !subject->forced) {
-        measure_regions(census);
+        census_count(census);
     }
     return census;
 }

@@ -4,7 +4,7 @@
 
 enum {
     BUCKETS = 1021,
-    MOST_HEIGHT = 100 /* a longer chain of operations counts as unknown */
+    MOST_HEIGHT = 400 /* a longer chain of operations counts as unknown */
 };
 
 struct formulas {
@@ -92,14 +92,35 @@ const struct formula *formula_variable(struct formulas *formulas, uint64_t numbe
                   (struct formula){FORMULA_VARIABLE, .is_wide = is_wide, .constant = number});
 }
 
+bool formula_picks_field(struct formulas *formulas, const struct formula *address,
+                         const struct formula *fields[2])
+{
+    int32_t offset, ignored;
+    const struct formula *choice = formula_base(address, &offset);
+
+    if (!choice || choice->kind != FORMULA_SELECT ||
+        formula_base(choice->operands[1], &ignored) !=
+            formula_base(choice->operands[2], &ignored)) {
+        return false;
+    }
+    fields[0] = formula_with(formulas, OP_ADD, choice->operands[1], offset);
+    fields[1] = formula_with(formulas, OP_ADD, choice->operands[2], offset);
+    return true;
+}
+
 const struct formula *formula_load(struct formulas *formulas, const struct formula *address,
                                    int bytes, bool is_signed)
 {
     int32_t offset;
-    const struct formula *base = formula_base(address, &offset);
+    const struct formula *base = formula_base(address, &offset), *fields[2];
 
     if (!base || (base->kind == FORMULA_OBJECT && base->constant)) {
         return NULL;
+    }
+    if (formula_picks_field(formulas, address, fields)) {
+        return formula_select(formulas, base->operands[0],
+                              formula_load(formulas, fields[0], bytes, is_signed),
+                              formula_load(formulas, fields[1], bytes, is_signed));
     }
     return intern(formulas, (struct formula){FORMULA_LOAD, .bytes = bytes,
                                              .is_signed = is_signed && bytes < 4,
@@ -159,6 +180,8 @@ static uint64_t fold(enum source_operator op, uint64_t left, uint64_t right, boo
         return left << right % 64;
     case OP_SHIFT_RIGHT:
         return is_signed ? (uint64_t)((int64_t)left >> right % 64) : left >> right % 64;
+    case OP_AND:
+        return left && right;
     case OP_BIT_AND:
         return left & right;
     case OP_BIT_OR:
@@ -203,8 +226,12 @@ static const struct formula *simplify_with_constant(struct formulas *formulas,
         return formula_with(formulas, OP_MULTIPLY, left, (int64_t)(UINT64_C(1) << right % 64));
     }
     if ((op == OP_ADD && right == 0) || ((op == OP_MULTIPLY || op == OP_DIVIDE) && right == 1) ||
-        (op == OP_NOT_EQUAL && right == 0 && is_comparison(left->op))) {
+        (op == OP_NOT_EQUAL && right == 0 && (is_comparison(left->op) || left->op == OP_AND))) {
         return left;
+    }
+    if (op == OP_MULTIPLY && is_comparison(left->op)) {
+        return formula_select(formulas, left, formula_constant(formulas, right, false),
+                              formula_constant(formulas, 0, false));
     }
     if ((op == OP_ADD || op == OP_MULTIPLY) && has_constant(left, op)) {
         return formula_with(formulas, op, inner,
@@ -215,6 +242,12 @@ static const struct formula *simplify_with_constant(struct formulas *formulas,
                             (int64_t)(left->operands[1]->constant * right));
     }
     return NULL;
+}
+
+static bool picks_constant(const struct formula *formula)
+{
+    return formula->kind == FORMULA_SELECT && formula_is_constant(formula->operands[1]) &&
+           formula_is_constant(formula->operands[2]);
 }
 
 const struct formula *formula_operation(struct formulas *formulas, enum source_operator op,
@@ -234,6 +267,18 @@ const struct formula *formula_operation(struct formulas *formulas, enum source_o
                                 fold(op, extended(left->constant, bytes, is_signed),
                                      extended(right->constant, bytes, is_signed), is_signed),
                                 is_wide);
+    }
+    /* So that the conditions along a path share their beginnings. */
+    if (op == OP_AND && right->op == OP_AND) {
+        return formula_operation(formulas, op,
+                                 formula_operation(formulas, op, left, right->operands[0], false),
+                                 right->operands[1], false);
+    }
+    /* As in node->child[key > node->key]. */
+    if (op == OP_ADD && picks_constant(right)) {
+        return formula_select(formulas, right->operands[0],
+                              formula_operation(formulas, op, left, right->operands[1], false),
+                              formula_operation(formulas, op, left, right->operands[2], false));
     }
     if (op == OP_ADD || op == OP_MULTIPLY) {
         if (formula_is_constant(left) ||

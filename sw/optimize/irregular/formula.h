@@ -13,7 +13,7 @@ enum formula_kind {
     FORMULA_OBJECT,    /* the address of `symbol`; `constant` is not 0 where C cannot name it */
     FORMULA_LOAD,      /* from operand 0 */
     FORMULA_CONVERT,   /* operand 0, cut to `bytes` and extended again */
-    FORMULA_OPERATION, /* `op` on two operands; a comparison gives 0 or 1 */
+    FORMULA_OPERATION, /* `op` on two operands; a comparison and OP_AND give 0 or 1 */
     FORMULA_SELECT,    /* operand 0 ? operand 1 : operand 2 */
     FORMULA_CHECKED,   /* operand 0, aligned to `bytes`, where `constant` bytes may be read */
     FORMULA_VARIABLE   /* of the generated code, numbered by `constant` */
@@ -65,6 +65,10 @@ const struct formula *formula_select(struct formulas *formulas, const struct for
 /* The same kind of formula on other operands. */
 const struct formula *formula_rebuild(struct formulas *formulas, const struct formula *formula,
                                       const struct formula *const operands[3]);
+
+/* Whether the address is one of two fields of one object, by a condition. Gives both. */
+bool formula_picks_field(struct formulas *formulas, const struct formula *address,
+                         const struct formula *fields[2]);
 
 /* Splits off a constant term. */
 const struct formula *formula_base(const struct formula *formula, int32_t *offset);

@@ -65,7 +65,8 @@ void gather_propose(struct optimizer *optimizer)
             continue;
         }
 
-        struct study *study = study_create(census, &census->regions[number], REACH, true);
+        struct study *study = study_create(census, &census->regions[number],
+                                           (struct sight){REACH, .expects_change = true});
         struct indexed_set found = indexed_find(study, &claims);
         struct indexed_set usable = {found.items, 0};
         for (size_t index = 0; index < found.count && usable.count < DESCRIPTORS; index++) {

@@ -6,13 +6,15 @@
 
 enum {
     MOST_DISTANCE = 16,
-    MOST_OPERATIONS = 1500,
+    HINT_CYCLES = 15,         /* for each target */
+    TRUSTED_ITERATIONS = 128, /* after which the shadows start again from the cells */
+    MOST_OPERATIONS = 2000,
     MOST_FORCED_OPERATIONS = 120 /* as every loop of the program then gets code */
 };
 
 /* Variables of the generated code. */
 enum {
-    PRIMED,
+    AGE,
     TURN,
     FIRST_FREE
 };
@@ -130,7 +132,7 @@ static struct substitution *shadowed_state(struct pipeline *pipeline, int stage)
 
         text_add(&pipeline->statements,
                  "%sif (__builtin_expect(!%sv%d, 0)) {%s%sfor (%s = 0; %s < %d; %s++)%s%s}%s", line,
-                 pipeline->code.prefix, PRIMED, copy, line, name, name, ahead - 1, name, catch_up,
+                 pipeline->code.prefix, AGE, copy, line, name, name, ahead - 1, name, catch_up,
                  line, step);
     }
     return with_shadows(pipeline, shadows, constant(pipeline, ahead));
@@ -174,11 +176,33 @@ static const struct formula *at_stage(struct pipeline *pipeline, int stage,
     return *note = result;
 }
 
+/* As one condition, so that a stage hands on one value for all that it has tested. */
+static const struct formula *conjunction(struct pipeline *pipeline, int stage,
+                                         struct conditions conditions)
+{
+    const struct formula *all = NULL;
+
+    for (size_t index = 0; index < conditions.count; index++) {
+        const struct formula *condition = conditions.items[index];
+
+        if (!stage || substitute(pipeline->states[pipeline->stages], condition)) {
+            all = all ? formula_operation(pipeline->study->formulas, OP_AND, all, condition, false)
+                      : condition;
+        }
+    }
+    return all;
+}
+
 static void require(struct pipeline *pipeline, int stage, struct conditions conditions)
 {
+    const struct formula *all =
+        pipeline->hands_on ? conjunction(pipeline, stage, conditions) : NULL;
     struct conditions staged = {
         ARENA_NEW(pipeline->study->arena, const struct formula *, conditions.count), 0};
 
+    if (all) {
+        conditions = (struct conditions){&all, 1};
+    }
     for (size_t index = 0; index < conditions.count; index++) {
         const struct formula *condition = at_stage(pipeline, stage, conditions.items[index]);
 
@@ -189,7 +213,7 @@ static void require(struct pipeline *pipeline, int stage, struct conditions cond
     snippet_require(&pipeline->code, staged);
 }
 
-static bool prefetch(struct pipeline *pipeline, const struct target *target, int stage)
+static void prefetch(struct pipeline *pipeline, const struct target *target, int stage)
 {
     struct study *study = pipeline->study;
     const struct subject *subject = optimizer_subject(study->walk.census->optimizer);
@@ -199,7 +223,7 @@ static bool prefetch(struct pipeline *pipeline, const struct target *target, int
         pipeline->code.operation_count < most ? at_stage(pipeline, stage, target->base) : NULL;
 
     if (!base) {
-        return false;
+        return;
     }
     require(pipeline, stage, target->conditions);
     for (int64_t offset = target->first;; offset += (int64_t)block_bytes) {
@@ -212,7 +236,6 @@ static bool prefetch(struct pipeline *pipeline, const struct target *target, int
         }
     }
     ARENA_APPEND(study->arena, pipeline->fetched.items, pipeline->fetched.count, *target);
-    return true;
 }
 
 /* The conditions under which the data that a formula loads has been asked for. */
@@ -232,29 +255,26 @@ static struct conditions conditions_of(const struct pipeline *pipeline,
         }
     }
 
-    bool is_branch = formula->kind == FORMULA_SELECT ||
-                     (formula->op == OP_BIT_AND && is_comparison(formula->operands[1]->op));
+    bool is_branch = formula->kind == FORMULA_SELECT || formula->op == OP_AND;
     bool takes_second = !is_branch &&
                         study_traits(pipeline->study, formula->operands[0]).depth < depth &&
                         formula->operands[1];
     return conditions_of(pipeline, formula->operands[takes_second]);
 }
 
-/* The last stage first, as each takes what the one before it had. */
-static void hand_on(struct pipeline *pipeline)
+/* Sets the variables of the next stage, which must have read them. */
+static void hand_on(struct pipeline *pipeline, int stage)
 {
-    for (int stage = 0; stage < pipeline->stages; stage++) {
-        for (size_t index = 0; index < pipeline->handover_count; index++) {
-            struct handover handover = pipeline->handovers[index];
-            const struct formula *value =
-                handover.stage == stage ? at_stage(pipeline, stage + 1, handover.formula) : NULL;
+    for (size_t index = 0; index < pipeline->handover_count; index++) {
+        struct handover handover = pipeline->handovers[index];
+        const struct formula *value =
+            handover.stage == stage - 1 ? at_stage(pipeline, stage, handover.formula) : NULL;
 
-            if (value) {
-                require(pipeline, stage + 1, conditions_of(pipeline, handover.formula));
-                snippet_statement(&pipeline->code, "%s = %s;",
-                                  snippet_variable(&pipeline->code, handover.variable),
-                                  snippet_value(&pipeline->code, value));
-            }
+        if (value) {
+            require(pipeline, stage, conditions_of(pipeline, handover.formula));
+            snippet_statement(&pipeline->code, "%s = %s;",
+                              snippet_variable(&pipeline->code, handover.variable),
+                              snippet_value(&pipeline->code, value));
         }
     }
 }
@@ -285,31 +305,76 @@ static void find_states(struct pipeline *pipeline)
             pipeline->states[stage] = substitution_advanced(pipeline->states[stage - 1]);
         }
     }
-    if (pipeline->variable_count) {
-        const char *prefix = pipeline->code.prefix;
+}
 
-        text_add(&pipeline->declarations, "%sspm_u32 %sv%d = 0, %sv%d;",
-                 snippet_new_line(&pipeline->code), prefix, PRIMED, prefix, TURN);
-        snippet_statement(&pipeline->code, "%sv%d = 1;", prefix, PRIMED);
+/* A target that its own stage cannot compute is left for the present iteration. */
+static void prefetch_stage(struct pipeline *pipeline, int stage)
+{
+    for (size_t index = 0; index < pipeline->targets.count; index++) {
+        const struct target *target = &pipeline->targets.items[index];
+        int own = stage_of(pipeline, target);
+
+        if (own && !substitute(pipeline->states[pipeline->hands_on ? pipeline->stages : own],
+                               target->base)) {
+            own = 0;
+        }
+        if (own == stage && (stage || has_company(pipeline, target))) {
+            prefetch(pipeline, target, stage);
+        }
     }
+}
+
+/* With each stage before the one that feeds it, few values are alive at a time. The present
+ * iteration's part comes last all the same, as it waits for memory. */
+static void write_stages(struct pipeline *pipeline)
+{
+    for (size_t index = 0; index < pipeline->handover_count; index++) {
+        if (!pipeline->handovers[index].stage) {
+            snippet_value(&pipeline->code, pipeline->handovers[index].variable);
+        }
+    }
+    for (int turn = 1; turn <= pipeline->stages; turn++) {
+        int stage = pipeline->hands_on ? turn : pipeline->stages + 1 - turn;
+
+        prefetch_stage(pipeline, stage);
+        hand_on(pipeline, stage);
+    }
+    prefetch_stage(pipeline, 0);
+}
+
+/* Only writing a stage shows what must be handed to it. */
+static void find_handovers(struct pipeline *pipeline)
+{
+    size_t operation_count = pipeline->code.operation_count;
+
+    for (int stage = 0; stage <= pipeline->stages; stage++) {
+        prefetch_stage(pipeline, stage);
+        hand_on(pipeline, stage);
+    }
+    snippet_finish(&pipeline->code);
+    pipeline->code.operation_count = operation_count;
+    pipeline->fetched.count = 0;
 }
 
 static void build(struct pipeline *pipeline)
 {
-    find_states(pipeline);
-    for (size_t index = 0; index < pipeline->targets.count; index++) {
-        const struct target *target = &pipeline->targets.items[index];
-        int stage = stage_of(pipeline, target);
+    const char *prefix = pipeline->code.prefix;
 
-        if (!(stage && prefetch(pipeline, target, stage)) && has_company(pipeline, target)) {
-            prefetch(pipeline, target, 0);
-        }
+    find_states(pipeline);
+
+    bool has_shadows = pipeline->variable_count;
+    find_handovers(pipeline);
+    if (has_shadows) {
+        text_add(&pipeline->declarations, "%sspm_u32 %sv%d = 0, %sv%d;",
+                 snippet_new_line(&pipeline->code), prefix, AGE, prefix, TURN);
+        snippet_statement(&pipeline->code, "%sv%d = (%sv%d + 1) %% %d;", prefix, AGE, prefix, AGE,
+                          TRUSTED_ITERATIONS);
     }
-    hand_on(pipeline);
+    write_stages(pipeline);
     text_add(&pipeline->statements, "%s", snippet_finish(&pipeline->code));
 }
 
-/* A list cannot be followed faster than one link in an iteration. */
+/* A list cannot be followed faster than one link in an iteration, unless its links are on chip. */
 static bool chases_pointers(struct pipeline *pipeline)
 {
     struct study *study = pipeline->study;
@@ -340,11 +405,14 @@ struct pipeline pipeline_build(struct study *study, struct pipeline_shape shape)
 
     int levels = targets->items[targets->count - 1].level;
     double distance = (double)config_value(config, "memory.latency") /
-                      (double)study->region->iteration_cycles * shape.distance_factor;
+                      (double)(study->region->iteration_cycles + HINT_CYCLES * targets->count) *
+                      shape.distance_factor;
     pipeline.stages = !source_is_loop(study->region->node) ? 0
                       : levels < shape.stages              ? levels
                                                            : shape.stages;
-    pipeline.distance = chases_pointers(&pipeline) ? 1
+    pipeline.distance = (chases_pointers(&pipeline) && shape.distance_factor <= 1) ||
+                                (shape.hands_on && pipeline.stages > 1 && distance < 2)
+                            ? 1
                         : distance < MOST_DISTANCE ? (int)distance + 1
                                                    : MOST_DISTANCE;
     pipeline.hands_on = shape.hands_on && pipeline.distance == 1 && pipeline.stages > 0;

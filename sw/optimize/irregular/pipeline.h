@@ -9,7 +9,7 @@
 #include "sw/optimize/irregular/target.h"
 
 enum {
-    PIPELINE_MOST_STAGES = 4
+    PIPELINE_MOST_STAGES = 32
 };
 
 struct pipeline_shape {
@@ -17,7 +17,7 @@ struct pipeline_shape {
     double distance_factor; /* 1 gives a stage the time of one memory latency */
 
     /* Each stage hands its values on to the next, which saves computing them again. One wrong guess
-     * at a branch then spoils the rest of the loop. */
+     * at a branch then spoils some tens of iterations. */
     bool hands_on;
 };
 

@@ -62,8 +62,8 @@ static bool is_only_read(const struct study *study, const struct indexed *indexe
     for (size_t index = 0; index < indexed->reference_count; index++) {
         const struct source_node *node = indexed->references[index]->node;
 
-        if (indexed->references[index]->is_write || !node_is_editable(node) ||
-            !source_contains(source_body(study->region->node), node) ||
+        if (indexed->references[index]->is_write || indexed->references[index]->is_argument ||
+            !node_is_editable(node) || !source_contains(source_body(study->region->node), node) ||
             node->type->size_bytes > MOST_ELEMENT_BYTES ||
             (node->kind == NODE_MEMBER && node->field->bit_width)) {
             return false;
@@ -145,7 +145,8 @@ static bool propose_range(struct study *study, const struct indexed *indexed)
 static const char *step_in(struct study *outer, const struct region *inner,
                            const struct indexed *indexed)
 {
-    struct study *study = study_create(outer->walk.census, inner, REACH, true);
+    struct study *study =
+        study_create(outer->walk.census, inner, (struct sight){REACH, .expects_change = true});
     struct indexed_set found = indexed_find(study, &(struct claims){0});
     const char *prefix = snippet_for(outer, "rival").prefix;
     const char *step = NULL;
@@ -206,7 +207,8 @@ static void propose_all(struct optimizer *optimizer,
             continue;
         }
 
-        struct study *study = study_create(census, region, REACH, true);
+        struct study *study =
+            study_create(census, region, (struct sight){REACH, .expects_change = true});
         struct indexed_set found = indexed_find(study, &(struct claims){0});
         const char *obstacle = found.count ? find_hidden_store(census, region->node, 0) : NULL;
         for (size_t index = 0; index < found.count && !obstacle && taken != region->node; index++) {

@@ -7,25 +7,33 @@
 
 enum {
     INDENT = 4,
-    REACH_STEP_BYTES = 32,
+    REACH_STEP_BYTES = 64,
     SPM_HINT_OBJECT_BYTES = 128, /* as in spm_hint.h */
     /* Both sides of a branch may need the same values, so branches can multiply the code. */
-    MOST_NESTED_BRANCHES = 16,
+    MOST_NESTED_BRANCHES = 48,
+    MOST_BRANCHED_OPERATIONS = 1500
+};
 
-    MOST_BRANCHED_OPERATIONS = 1200
+/* Temporaries. What they stand for is true exactly if none of them is 0. */
+struct facts {
+    const char *name;
+    const struct facts *rest;
 };
 
 struct branch {
     const struct formula *condition;
-    const char *test; /* a temporary or a constant */
+    const struct facts *facts;
     const struct branch *outer;
     size_t depth;
 };
 
 struct computed {
-    const char *name;           /* of a temporary, which is set at most once */
-    const struct branch *under; /* it holds the value wherever these are taken */
+    const char *name; /* a constant, or a temporary, which is set at most once */
+    const struct facts *facts;
+    const struct branch *under; /* it holds the value wherever these have been taken */
 };
+
+static struct computed value_of(struct snippet *code, const struct formula *formula);
 
 struct snippet snippet_for(struct study *study, const char *pass)
 {
@@ -71,16 +79,23 @@ static const char *temporary(struct snippet *code, const struct formula *formula
     return name;
 }
 
-static void open_branch(struct snippet *code, const struct formula *condition)
+/* What is not 0 exactly if the condition holds. */
+static const struct formula *tested(const struct formula *condition)
 {
-    struct branch *branch = ARENA_NEW(code->study->arena, struct branch, 1);
     bool is_plain = condition && condition->op == OP_NOT_EQUAL &&
                     formula_is_constant(condition->operands[1]) &&
                     condition->operands[1]->constant == 0;
-    const char *test = snippet_value(code, is_plain ? condition->operands[0] : condition);
 
-    snippet_statement(code, "if (%s) {", test);
-    *branch = (struct branch){condition, test, code->open, depth_of(code->open) + 1};
+    return is_plain ? condition->operands[0] : condition;
+}
+
+static void open_branch(struct snippet *code, const struct formula *condition, bool is_likely)
+{
+    struct branch *branch = ARENA_NEW(code->study->arena, struct branch, 1);
+    struct computed test = value_of(code, tested(condition));
+
+    snippet_statement(code, is_likely ? "if (SPM_HINT_LIKELY(%s)) {" : "if (%s) {", test.name);
+    *branch = (struct branch){condition, test.facts, code->open, depth_of(code->open) + 1};
     code->open = branch;
 }
 
@@ -103,7 +118,7 @@ void snippet_require(struct snippet *code, struct conditions conditions)
         close_branch(code);
     }
     for (size_t index = depth_of(code->open); index < conditions.count; index++) {
-        open_branch(code, conditions.items[index]);
+        open_branch(code, conditions.items[index], true);
     }
 }
 
@@ -215,26 +230,38 @@ static const char *expression(struct snippet *code, const struct formula *formul
 static void assign_if(struct snippet *code, const char *name, const struct formula *condition,
                       const struct formula *value)
 {
-    open_branch(code, condition);
+    open_branch(code, condition, false);
     snippet_statement(code, "%s = %s;", name, snippet_value(code, value));
     close_branch(code);
 }
 
-/* Branches are compared by what they test, so a temporary is never read where it was not set. */
+static bool holds(const struct snippet *code, const char *name)
+{
+    for (const struct branch *branch = code->open; branch; branch = branch->outer) {
+        for (const struct facts *fact = branch->facts; fact; fact = fact->rest) {
+            if (fact->name == name) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Branches are compared by the temporaries that they test, and not by formulas, whose memory an
+ * interrupt may change. So a temporary is never read where it was not set. */
 static bool is_computed(struct snippet *code, const struct formula *formula)
 {
     const struct computed *note =
         formula_note(code->study->arena, &code->computed, formula, sizeof *note);
-    const struct branch *here = code->open, *there = note->under;
 
-    while (depth_of(here) > depth_of(there)) {
-        here = here->outer;
+    for (const struct branch *there = note->under; there; there = there->outer) {
+        for (const struct facts *fact = there->facts; fact; fact = fact->rest) {
+            if (!holds(code, fact->name)) {
+                return false;
+            }
+        }
     }
-    while (here && there && here->depth == there->depth && here->test == there->test) {
-        here = here->outer;
-        there = there->outer;
-    }
-    return note->name && !there;
+    return note->name;
 }
 
 static bool may_wait(struct snippet *code, const struct formula *formula)
@@ -244,50 +271,82 @@ static bool may_wait(struct snippet *code, const struct formula *formula)
            study_traits(code->study, formula).depth > 0 && !is_computed(code, formula);
 }
 
+static const struct facts *facts_with(struct snippet *code, const char *name,
+                                      const struct facts *rest)
+{
+    struct facts *facts = ARENA_NEW(code->study->arena, struct facts, 1);
+
+    *facts = (struct facts){name, rest};
+    return facts;
+}
+
+static struct computed compute_both(struct snippet *code, const struct formula *formula)
+{
+    const struct formula *second = tested(formula->operands[1]);
+    struct computed left, right, both = {temporary(code, formula), .under = code->open};
+
+    if (may_wait(code, second)) {
+        open_branch(code, formula->operands[0], true);
+        left.facts = code->open->facts;
+        right = value_of(code, second);
+        snippet_statement(code, "%s = %s != 0;", both.name, right.name);
+        close_branch(code);
+    } else {
+        left = value_of(code, tested(formula->operands[0]));
+        right = value_of(code, second);
+        snippet_statement(code, "%s = %s && %s;", both.name, left.name, right.name);
+    }
+    both.facts = left.facts;
+    for (const struct facts *fact = right.facts; fact; fact = fact->rest) {
+        both.facts = facts_with(code, fact->name, both.facts);
+    }
+    return both;
+}
+
 /* A side that the program would not take must not wait for memory. */
-static const char *compute(struct snippet *code, const struct formula *formula)
+static struct computed compute(struct snippet *code, const struct formula *formula)
 {
     const struct formula *const *operands = formula->operands;
     const char *name;
 
+    if (formula->op == OP_AND) {
+        return compute_both(code, formula);
+    }
     if (formula->kind == FORMULA_SELECT &&
         (may_wait(code, operands[1]) || may_wait(code, operands[2]))) {
         name = temporary(code, formula);
         assign_if(code, name, operands[0], operands[1]);
         assign_if(code, name, formula_with(code->study->formulas, OP_EQUAL, operands[0], 0),
                   operands[2]);
-    } else if (formula->op == OP_BIT_AND && is_comparison(operands[1]->op) &&
-               may_wait(code, operands[1]) &&
-               (is_comparison(operands[0]->op) || operands[0]->op == OP_BIT_AND)) {
-        name = temporary(code, formula);
-        assign_if(code, name, operands[0], operands[1]);
     } else {
         const char *value = expression(code, formula);
 
         name = temporary(code, formula);
         snippet_statement(code, "%s = %s;", name, value);
     }
-    return name;
+    return (struct computed){name, facts_with(code, name, NULL), code->open};
+}
+
+static struct computed value_of(struct snippet *code, const struct formula *formula)
+{
+    struct arena *arena = code->study->arena;
+
+    if (!formula || formula->kind == FORMULA_CONSTANT) {
+        const char *number = arena_format(arena, "%" PRIu64 "u%s", formula ? formula->constant : 0,
+                                          formula && formula->is_wide ? "ll" : "");
+
+        return (struct computed){number, .facts = facts_with(code, number, NULL)};
+    }
+
+    struct computed fresh =
+        is_computed(code, formula) ? (struct computed){0} : compute(code, formula);
+    struct computed *note = formula_note(arena, &code->computed, formula, sizeof *note);
+    return fresh.name ? *note = fresh : *note;
 }
 
 const char *snippet_value(struct snippet *code, const struct formula *formula)
 {
-    struct arena *arena = code->study->arena;
-
-    if (!formula) {
-        return "0u";
-    }
-    if (formula->kind == FORMULA_CONSTANT) {
-        return arena_format(arena, "%" PRIu64 "u%s", formula->constant,
-                            formula->is_wide ? "ll" : "");
-    }
-
-    const char *name = is_computed(code, formula) ? NULL : compute(code, formula);
-    struct computed *note = formula_note(arena, &code->computed, formula, sizeof *note);
-    if (name) {
-        *note = (struct computed){name, code->open};
-    }
-    return note->name;
+    return value_of(code, formula).name;
 }
 
 static void declare(const struct snippet *code, struct text *block, const char *type,

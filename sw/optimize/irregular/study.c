@@ -205,26 +205,26 @@ static void add_parameters(struct study *study, const struct source_node *functi
     }
 }
 
-static struct walk start_walk(struct study *study, const struct census *census, int reach)
+static struct walk start_walk(struct study *study, const struct census *census, struct sight sight)
 {
     const struct source_node *node = study->region->node;
     struct frame *frame = ARENA_NEW(study->arena, struct frame, 1);
 
     frame->function = source_is_loop(node) ? source_enclosing(node, NODE_FUNCTION) : node;
     return (struct walk){study->arena,         study->formulas,   census,
-                         study->region->unit,  source_body(node), reach,
+                         study->region->unit,  source_body(node), sight,
                          .path.is_live = true, .frame = frame};
 }
 
-struct study *study_create(const struct census *census, const struct region *region, int reach,
-                           bool expects_change)
+struct study *study_create(const struct census *census, const struct region *region,
+                           struct sight sight)
 {
     struct arena *arena = arena_create();
     struct study *study = ARENA_NEW(arena, struct study, 1);
     const struct source_node *node = region->node;
 
     *study = (struct study){.arena = arena, .formulas = formulas_create(arena), .region = region};
-    study->walk = start_walk(study, census, reach);
+    study->walk = start_walk(study, census, sight);
     if (source_is_loop(node)) {
         struct walk aside = study->walk;
 
@@ -234,14 +234,16 @@ struct study *study_create(const struct census *census, const struct region *reg
         walk_statement(&study->walk, source_body(node));
         add_parameters(study, node);
     }
-    if (walk_is_exhausted(&study->walk) && reach > 1) {
+    if (walk_is_exhausted(&study->walk) && (sight.coverage || sight.reach > 1)) {
         study_destroy(study);
-        return study_create(census, region, reach - 1, expects_change);
+        sight.reach -= !sight.coverage;
+        sight.coverage = 0;
+        return study_create(census, region, sight);
     }
     find_cells(study);
 
     struct formula_notes results = {0};
-    struct rebuilding guessing = {study, &results, guess_late_branch, &expects_change};
+    struct rebuilding guessing = {study, &results, guess_late_branch, &sight.expects_change};
     for (struct cell_state *cell = study->cells; cell < study->cells + study->cell_count; cell++) {
         cell->next = rebuild(&guessing, cell->next);
         cell->next = study_traits(study, cell->next).is_nameable ? cell->next : NULL;
@@ -339,7 +341,7 @@ static bool hide_own_variables(const struct rebuilding *rebuilding, const struct
 const struct formula *study_before_loop(struct study *study, const struct formula *formula)
 {
     const struct source_node *loop = study->region->node;
-    struct walk entry = start_walk(study, study->walk.census, 1);
+    struct walk entry = start_walk(study, study->walk.census, (struct sight){.reach = 1});
     struct formula_notes results[2] = {{0}};
 
     if (loop->kind == NODE_FOR) {
@@ -354,7 +356,7 @@ static const struct formula *trips_under(struct study *study, const struct formu
 {
     struct formulas *formulas = study->formulas;
 
-    if (condition && condition->op == OP_BIT_AND) {
+    if (condition && condition->op == OP_AND) {
         const struct formula *trips = trips_under(study, condition->operands[0]);
 
         return trips ? trips : trips_under(study, condition->operands[1]);

@@ -22,10 +22,8 @@ struct study {
     struct formula_notes traits;
 };
 
-/* `reach` is the walk's. Where the next value of a cell hangs on data that is still on its way,
- * `expects_change` takes the branch that does more. */
-struct study *study_create(const struct census *census, const struct region *region, int reach,
-                           bool expects_change);
+struct study *study_create(const struct census *census, const struct region *region,
+                           struct sight sight);
 void study_destroy(struct study *study);
 
 struct traits {

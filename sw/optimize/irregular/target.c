@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_TARGETS = 80,
+    MOST_TARGETS = 128,
     MOST_OBJECT_BYTES = 128
 };
 
@@ -13,7 +13,7 @@ static void add_condition(struct study *study, struct conditions *conditions,
 {
     struct traits traits = study_traits(study, condition);
 
-    if (condition && condition->op == OP_BIT_AND) {
+    if (condition && condition->op == OP_AND) {
         add_condition(study, conditions, condition->operands[0], level);
         add_condition(study, conditions, condition->operands[1], level);
     } else if (traits.is_nameable && traits.depth < level) {
@@ -150,7 +150,13 @@ uint64_t targets_stalls(struct study *study, struct targets targets)
 
 const char *targets_spelling(struct study *study, struct targets targets)
 {
-    const char *first = study_spelling(study, targets.items[0].reference->node);
+    const struct target *earliest = targets.items;
+
+    for (const struct target *target = earliest; target < targets.items + targets.count; target++) {
+        earliest = compare_levels(target, earliest) < 0 ? target : earliest;
+    }
+
+    const char *first = study_spelling(study, earliest->reference->node);
 
     return targets.count == 1
                ? first

@@ -34,6 +34,7 @@ struct reference {
     int64_t bytes;
     const struct guard *guard;
     bool is_write;
+    bool is_argument;     /* the node is a pointer, which a library function follows */
     bool is_in_long_loop; /* an inner one, of which the walk sees too little */
 };
 
@@ -51,13 +52,25 @@ struct frame {
     struct frame *caller;
 };
 
+/* How far a walk looks. */
+struct sight {
+    int reach; /* iterations of an inner loop, and levels of a recursion, to follow */
+
+    /* If not 0, a loop that was counted is followed to the end of this share of its runs. */
+    double coverage;
+
+    /* Where the next value of a cell hangs on data that is still on its way, this takes the branch
+     * that does more. */
+    bool expects_change;
+};
+
 struct walk {
     struct arena *arena;
     struct formulas *formulas;
     const struct census *census;
     const struct unit *unit;
     const struct source_node *scope; /* what it declares cannot be named before it */
-    int reach; /* iterations of an inner loop, and levels of a recursion, to follow */
+    struct sight sight;
 
     struct path path;
     struct frame *frame;
@@ -96,6 +109,12 @@ struct path walk_fork(struct walk *walk, const struct formula *condition);
 /* Joins a path that takes precedence to the present one. */
 void walk_join(struct walk *walk, struct path first);
 void walk_land(struct walk *walk, const struct jumps *jumps);
+
+/* With nowhere to land, the path leaves what is being walked. */
+void walk_jump(struct walk *walk, struct jumps *jumps);
+
+/* Notes a reference on the present path, unless it is to a variable or its address is unknown. */
+void walk_refer(struct walk *walk, struct reference reference);
 
 const struct formula *walk_read(struct walk *walk, const struct store *stores,
                                 const struct formula *address, int bytes, bool is_signed);

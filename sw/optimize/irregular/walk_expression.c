@@ -83,22 +83,35 @@ static const struct formula *address_of(struct walk *walk, const struct source_n
     return node->kind == NODE_INDEX ? NULL : base;
 }
 
+void walk_refer(struct walk *walk, struct reference reference)
+{
+    const struct formula *places[2] = {reference.address};
+    int32_t offset;
+    const struct formula *base = formula_base(reference.address, &offset);
+
+    if (!base || base->kind == FORMULA_OBJECT || !walk->path.is_live) {
+        return;
+    }
+    reference.guard = walk->path.guard;
+    reference.is_in_long_loop = walk->is_in_long_loop;
+    formula_picks_field(walk->formulas, reference.address, places);
+    for (size_t index = 0; index < 2 && places[index]; index++) {
+        reference.address = places[index];
+        ARENA_APPEND(walk->arena, walk->references, walk->reference_count, reference);
+    }
+}
+
 /* Returns the address, unless what lies there is no plain value. */
 static const struct formula *refer(struct walk *walk, const struct source_node *node, bool is_write)
 {
     const struct formula *address = address_of(walk, node);
     const struct source_type *type = node->type;
-    int32_t offset;
-    const struct formula *base = formula_base(address, &offset);
 
     if (!address || type->is_volatile) {
         return NULL;
     }
-    if (base->kind != FORMULA_OBJECT && type->kind != TYPE_ARRAY && type->size_bytes > 0 &&
-        walk->path.is_live) {
-        ARENA_APPEND(walk->arena, walk->references, walk->reference_count,
-                     (struct reference){node, address, type->size_bytes, walk->path.guard, is_write,
-                                        walk->is_in_long_loop});
+    if (type->kind != TYPE_ARRAY && type->size_bytes > 0) {
+        walk_refer(walk, (struct reference){node, address, type->size_bytes, .is_write = is_write});
     }
     return node->kind == NODE_MEMBER && node->field->bit_width ? NULL : address;
 }
@@ -176,7 +189,7 @@ static const struct formula *logical(struct walk *walk, const struct source_node
     if (formula_is_constant(right)) {
         return (right->constant != 0) == is_and ? left : right;
     }
-    return formula_operation(walk->formulas, is_and ? OP_BIT_AND : OP_BIT_OR, left, right, false);
+    return formula_operation(walk->formulas, is_and ? OP_AND : OP_BIT_OR, left, right, false);
 }
 
 static const struct formula *binary(struct walk *walk, const struct source_node *node)

@@ -112,7 +112,7 @@ static const struct formula *separate(struct walk *walk, const struct guard *fir
             continue;
         }
         is_known &= first->condition != NULL;
-        condition = condition ? formula_operation(walk->formulas, OP_BIT_AND, first->condition,
+        condition = condition ? formula_operation(walk->formulas, OP_AND, first->condition,
                                                   condition, false)
                               : first->condition;
         first = first->outer;
@@ -159,11 +159,16 @@ void walk_join(struct walk *walk, struct path first)
     }
 }
 
+/* The earliest first, so that a loop's result after n iterations is a part of that after n + 1. */
 void walk_land(struct walk *walk, const struct jumps *jumps)
 {
-    for (size_t index = jumps->count; index-- > 0;) {
+    struct path last = walk->path;
+
+    walk->path.is_live = false;
+    for (size_t index = 0; index < jumps->count; index++) {
         walk_join(walk, jumps->paths[index]);
     }
+    walk_join(walk, last);
     walk->pending_jumps -= jumps->count;
 }
 

@@ -1,13 +1,10 @@
-/* A walk through statements and calls. */
-#include <string.h>
-
+/* A walk through statements. */
 #include "sw/optimize/irregular/walk.h"
 
 enum {
     MOST_STEPS = 12000,
     MOST_COUNTED_ITERATIONS = 8, /* of a loop whose condition is a constant each time */
-    LONG_LOOP_ITERATIONS = 24,
-    MOST_NESTED_CALLS = 10
+    LONG_LOOP_ITERATIONS = 24
 };
 
 bool walk_is_exhausted(const struct walk *walk)
@@ -20,8 +17,7 @@ const struct source_node *loop_condition(const struct source_node *loop)
     return loop->children[loop->kind == NODE_WHILE ? 0 : 1];
 }
 
-/* With nowhere to land, the path leaves what is being walked. */
-static void jump(struct walk *walk, struct jumps *jumps)
+void walk_jump(struct walk *walk, struct jumps *jumps)
 {
     if (jumps && walk->path.is_live) {
         ARENA_APPEND(walk->arena, jumps->paths, jumps->count, walk->path);
@@ -74,7 +70,9 @@ static void walk_loop(struct walk *walk, const struct source_node *loop)
     struct jumps exits = {0}, *outer = walk->breaks;
     bool was_in_long_loop = walk->is_in_long_loop;
     bool is_long = census_trips(walk->census, loop) > LONG_LOOP_ITERATIONS;
-    int most = is_long ? 2 : MOST_COUNTED_ITERATIONS;
+    int usual =
+        walk->sight.coverage ? census_most_trips(walk->census, loop, walk->sight.coverage) : 0;
+    int most = is_long ? 2 : usual ? usual : MOST_COUNTED_ITERATIONS;
     int uncertain = 0;
 
     if (loop->kind == NODE_FOR) {
@@ -95,7 +93,7 @@ static void walk_loop(struct walk *walk, const struct source_node *loop)
                 walk->pending_jumps++;
             }
         }
-        if (uncertain == walk->reach || count == most) {
+        if ((!usual && uncertain == walk->sight.reach) || count == most) {
             forget_since(walk, before);
             break;
         }
@@ -137,7 +135,7 @@ static void walk_switch(struct walk *walk, const struct source_node *statement)
     walk->breaks = &exits;
     walk->path.is_live = false;
     walk_statement(walk, source_body(statement));
-    jump(walk, &exits);
+    walk_jump(walk, &exits);
     walk->path = walk->switch_entry;
     walk_land(walk, &exits);
     walk->breaks = outer;
@@ -167,7 +165,7 @@ static void walk_return(struct walk *walk, const struct source_node *statement)
     if (value) {
         walk_assign(walk, walk->frame->result, value->type, walk_expression(walk, value));
     }
-    jump(walk, walk->frame->caller ? &walk->frame->returns : NULL);
+    walk_jump(walk, walk->frame->caller ? &walk->frame->returns : NULL);
 }
 
 static void walk_variable(struct walk *walk, const struct source_node *variable)
@@ -216,98 +214,15 @@ void walk_statement(struct walk *walk, const struct source_node *statement)
         walk_return(walk, statement);
         break;
     case NODE_BREAK:
-        jump(walk, walk->breaks);
+        walk_jump(walk, walk->breaks);
         break;
     case NODE_CONTINUE:
-        jump(walk, walk->continues);
+        walk_jump(walk, walk->continues);
         break;
     case NODE_GOTO:
-        jump(walk, NULL);
+        walk_jump(walk, NULL);
         break;
     default:
         walk_expression(walk, statement);
     }
-}
-
-static bool may_enter(const struct walk *walk, const struct source_node *function)
-{
-    int nested = 0, recursions = 0;
-
-    for (const struct frame *frame = walk->frame; frame; frame = frame->caller) {
-        nested++;
-        recursions += frame->function == function;
-    }
-    return nested < MOST_NESTED_CALLS && recursions <= walk->reach;
-}
-
-static bool never_returns(const struct source_symbol *function)
-{
-    return strcmp(function->name, "exit") == 0 || strcmp(function->name, "abort") == 0 ||
-           source_has_attribute(function, "noreturn");
-}
-
-/* Keeps the list short, as every read searches it. */
-static void drop_locals(struct walk *walk, const struct store *stores, const struct store *before,
-                        const struct frame *frame)
-{
-    int32_t offset;
-
-    if (!stores || (before && stores->length <= before->length)) {
-        walk->path.stores = stores;
-        return;
-    }
-    drop_locals(walk, stores->earlier, before, frame);
-
-    const struct formula *base = formula_base(stores->address, &offset);
-    if (base == frame->result || base->kind != FORMULA_OBJECT ||
-        base->constant <= frame->instance) {
-        walk_write(walk, *stores);
-    }
-}
-
-/* Returns the address of the result. */
-const struct formula *walk_call(struct walk *walk, const struct source_node *call)
-{
-    const struct source_node *function =
-        call->symbol ? census_function(walk->census, call->symbol) : NULL;
-    const struct formula **values =
-        ARENA_NEW(walk->arena, const struct formula *, call->child_count);
-
-    for (size_t index = 1; index < call->child_count; index++) {
-        values[index] = walk_expression(walk, call->children[index]);
-    }
-
-    struct frame frame = {function, ++walk->instances, .caller = walk->frame};
-    frame.result = formula_object(walk->formulas, NULL, frame.instance + 1);
-    if (call->symbol && strcmp(call->symbol->name, "__builtin_expect") == 0) {
-        walk_assign(walk, frame.result, call->type, values[1]);
-    }
-    /* Perhaps a new object, whose fields are then known from the stores to them. */
-    if (!function && call->type->kind == TYPE_POINTER) {
-        walk_assign(walk, frame.result, call->type,
-                    formula_object(walk->formulas, NULL, ++walk->instances + 1));
-    }
-    if (call->symbol && never_returns(call->symbol)) {
-        jump(walk, NULL);
-    }
-    if (!function || !walk->path.is_live || !may_enter(walk, function)) {
-        return frame.result;
-    }
-
-    const struct store *before = walk->path.stores;
-    struct jumps *breaks = walk->breaks, *continues = walk->continues;
-    walk->frame = &frame;
-    walk->breaks = walk->continues = NULL;
-    for (size_t index = 1; index < call->child_count && index < function->child_count; index++) {
-        const struct source_symbol *parameter = function->children[index - 1]->symbol;
-
-        walk_assign(walk, walk_object(walk, parameter), parameter->type, values[index]);
-    }
-    walk_statement(walk, source_body(function));
-    walk_land(walk, &frame.returns);
-    drop_locals(walk, walk->path.stores, before, &frame);
-    walk->frame = frame.caller;
-    walk->breaks = breaks;
-    walk->continues = continues;
-    return frame.result;
 }

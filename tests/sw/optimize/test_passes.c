@@ -45,7 +45,7 @@ static const char *program(const char *loop)
     return scratch_file(
         "loop.c",
         formatted(
-            "#include <stdio.h>\n#include <stdlib.h>\n"
+            "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
             "enum { N = 1 << 17, COUNT = 6000 };\n"
             "struct item { struct item *next; int key, other[6]; } items[N], *some[COUNT], "
             "*buckets[N];\n"
@@ -76,6 +76,29 @@ static const struct gain gains[] = {
     {"--only ahead", "for (int i = 0; i < COUNT; i++) sum += a[draw()]++;", 2},
     {"--only ahead", "for (int i = 0; i < COUNT; i++) sum += a[(items[x[i]].key + 77 * i) % N];",
      2},
+    {"--only ahead", "for (int i = 0; i < COUNT; i++) sum += a[rand() % N];", 1.5},
+    {"--only ahead",
+     "for (int i = 0; i < COUNT; i++) { struct item *p = items + draw(); sum += p->key + "
+     "strlen((char *)(a + x[i])); }",
+     2},
+    /* An inner loop of several steps. */
+    {"--only ahead",
+     "for (int i = 0; i < COUNT; i++) { int at = x[i]; for (int k = i % 5 + 3; k; k--) at = (a[at] "
+     "+ at * 5 + 7777) % N; sum += at; }",
+     2},
+    /* A search that picks one of two links at each node. */
+    {"--only ahead",
+     "for (int i = 0; i < N; i++) buckets[i] = items + i * 7919 % N, items[i].next = items + i * "
+     "523 % N; "
+     "for (int i = 0; i < 8 * COUNT; i++) { struct item *p = items + draw(); "
+     "for (int k = 0; k < 4; k++) p = *(i >> k & 1 ? &p->next : buckets + (p - items)); sum += "
+     "p->key; }",
+     1.5},
+    /* A rare extra draw puts the generator's shadow out of step, but not for long. */
+    {"--only ahead",
+     "for (int i = 0; i < COUNT; i++) { int at = draw(); if (a[at] == i % 1500 - 9) draw(); sum += "
+     "at; }",
+     1.5},
     {"--only alt-1 --config cache --set memory.latency=900",
      "for (int i = 0; i < COUNT; i++) x[i] %= 12000; for (int i = 0; i < COUNT; i++) sum += "
      "a[x[i]];",
@@ -89,7 +112,7 @@ TEST speeds_its_pattern_up(const struct gain *gain)
         optimize(formatted("%s --effort 0.1 %s", gain->options, program(gain->loop)));
 
     ASSERT_EQm(run.err, 0, run.status);
-    ASSERT_CONTAINS(run.err, "loop.c:10: ");
+    ASSERT_CONTAINS(run.err, "loop.c:11: ");
     ASSERTm(run.out, figure("speedup") > gain->least_speedup);
     PASS();
 }
@@ -109,7 +132,7 @@ TEST says_why_not(const char *const refusal[3])
     struct outcome run =
         optimize(formatted("--force --only %s %s", refusal[0], program(refusal[1])));
 
-    ASSERT_CONTAINS(run.err, formatted("loop.c:10: %s: declined: ", refusal[0]));
+    ASSERT_CONTAINS(run.err, formatted("loop.c:11: %s: declined: ", refusal[0]));
     ASSERT_CONTAINS(run.err, refusal[2]);
     PASS();
 }
