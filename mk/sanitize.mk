@@ -14,6 +14,9 @@ SANITIZER_LINK := -Wl,--push-state,--no-as-needed,-lstdc++,--pop-state
 SANITIZER_REPORTS := $(SANITIZED)/reports
 SANITIZER_OPTIONS := abort_on_error=1:handle_abort=1:log_path="$$PWD/$(SANITIZER_REPORTS)/report"
 
+# GCC 12's leak check guesses at the bounds of a loaded library's thread-local data, and may crash.
+SANITIZER_OPTIONS := $(SANITIZER_OPTIONS):intercept_tls_get_addr=0
+
 SANITIZED_TESTS := $(call selected,$(TEST_MAINS:%.c=$(SANITIZED)/%))
 ifneq ($(filter fuzz,$(MAKECMDGOALS)),)
 SANITIZED_TESTS := $(foreach test,$(SANITIZED_TESTS),$(if $(findstring /test_fuzz,$(test)),$(test)))

@@ -13,6 +13,9 @@ enum {
 /* Writes one line to standard error, with the program's name in front. */
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Exits. Of threads that call it together, one runs all the clean-up and the others wait. */
+_Noreturn void exit_once(int status);
+
 /* Complains, and exits with STATUS_ERROR. */
 _Noreturn void give_up(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -94,13 +94,13 @@ static mode_t permissions(const char *path)
     return stat(path, &status) == 0 ? status.st_mode & 0777 : 0666 & ~mask;
 }
 
+/* It keeps the lock, so that no thread starts another draft while the program ends. */
 __attribute__((destructor)) static void remove_unfinished(void)
 {
     pthread_mutex_lock(&unfinished_lock);
     for (const struct draft *draft = unfinished; draft; draft = draft->next) {
         unlink(draft->temporary);
     }
-    pthread_mutex_unlock(&unfinished_lock);
 }
 
 static bool make_temporary(struct draft *draft, const char *suffix)
@@ -112,18 +112,25 @@ static bool make_temporary(struct draft *draft, const char *suffix)
 
     snprintf(name, sizeof name, "%.*sspmkit-draft-XXXXXX%s", slash ? (int)(slash + 1 - target) : 0,
              target, suffix);
-    int descriptor = mkostemps(name, (int)strlen(suffix), O_CLOEXEC);
+    draft->target = allocated(strdup(target));
 
+    char *temporary = allocated(strdup(name));
+
+    pthread_mutex_lock(&unfinished_lock);
+
+    int descriptor = mkostemps(temporary, (int)strlen(suffix), O_CLOEXEC);
+
+    if (descriptor >= 0) {
+        draft->temporary = temporary;
+        draft->next = unfinished;
+        unfinished = draft;
+    }
+    pthread_mutex_unlock(&unfinished_lock);
     if (descriptor < 0) {
+        free(temporary);
         return false;
     }
     draft->file = allocated(fdopen(descriptor, "w"));
-    draft->target = allocated(strdup(target));
-    draft->temporary = allocated(strdup(name));
-    pthread_mutex_lock(&unfinished_lock);
-    draft->next = unfinished;
-    unfinished = draft;
-    pthread_mutex_unlock(&unfinished_lock);
     return fchmod(descriptor, permissions(target)) == 0;
 }
 
@@ -243,6 +250,6 @@ void output_write(const char *path, const char *bytes, size_t count)
     }
     draft_write(draft, bytes, count);
     if (!draft_finish(draft)) {
-        exit(STATUS_ERROR);
+        exit_once(STATUS_ERROR);
     }
 }
