@@ -65,6 +65,16 @@ static inline void spm_interrupts_restore(uint32_t status)
 
 #endif
 
+/* Sets a flag, and says whether it was clear. No interrupt comes in between. */
+static inline bool spm_claim(volatile char *flag)
+{
+    uint32_t interrupts = spm_interrupts_off();
+    bool was_clear = !*flag;
+    *flag = 1;
+    spm_interrupts_restore(interrupts);
+    return was_clear;
+}
+
 /* The compiler moves no memory access across this. */
 static inline void spm_barrier(void)
 {

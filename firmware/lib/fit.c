@@ -32,7 +32,7 @@ void spm_fit_keep_buffer(void)
 
 void *spm_fit_acquire(size_t bytes)
 {
-    if (bytes > buffer_size || !spm_fit_claim(&is_held)) {
+    if (bytes > buffer_size || !spm_claim(&is_held)) {
         return NULL;
     }
     if (!is_kept && !resize(buffer_offset + bytes)) {

@@ -355,7 +355,7 @@ static bool get_buffer(struct spm_tile_holder *holder)
 
 int spm_tile_claim(void)
 {
-    return spm_fit_claim(&is_claimed);
+    return spm_claim(&is_claimed);
 }
 
 static bool end_claim(void)
