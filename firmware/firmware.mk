@@ -14,17 +14,25 @@ RUNTIME_SOURCES := $(filter-out %/malloc.c,$(wildcard firmware/runtime/*.c firmw
 FIRMWARE_LIBRARY_SOURCES := $(call find,firmware/lib,%.c %.S)
 
 # The runtime is one object, not an archive, so that its functions win over picolibc's. Its
-# allocator is another, so that the linker's --wrap reaches the runtime's own calls of it.
+# allocator is another, so that the linker's --wrap reaches the runtime's own calls of it. A user's
+# linker script gets start-up code of its own.
 define firmware_rules
 $(FIRMWARE)/$1/%.o: firmware/% firmware/firmware.mk
 	$$(call say,RVCC,$$< ($1))
 	$$(Q)$(CROSS)gcc -march=$1 $$(CROSS_CFLAGS) -MMD -MP -c $$< -o $$@
+
+$(FIRMWARE)/$1/script/%.o: firmware/% firmware/firmware.mk
+	$$(call say,RVCC,$$< ($1 for a script))
+	$$(Q)$(CROSS)gcc -march=$1 $$(CROSS_CFLAGS) -DSPM_OWN_SCRIPT -MMD -MP -c $$< -o $$@
 
 # gcc would turn this code into calls of the very functions that it defines.
 $(FIRMWARE)/$1/runtime/memory.c.o: CROSS_CFLAGS += -fno-tree-loop-distribute-patterns
 $(FIRMWARE)/$1/runtime/malloc.c.o: CROSS_CFLAGS += -fno-builtin-malloc -fno-strict-aliasing
 
 $(FIRMWARE)/$1/spm_runtime.o: $(RUNTIME_SOURCES:firmware/%=$(FIRMWARE)/$1/%.o)
+$(FIRMWARE)/$1/spm_script_runtime.o: $(patsubst firmware/%,$(FIRMWARE)/$1/%.o,\
+	$(subst runtime/start.,script/runtime/start.,$(RUNTIME_SOURCES)))
+$(FIRMWARE)/$1/spm_runtime.o $(FIRMWARE)/$1/spm_script_runtime.o:
 	$$(call say,RVLINK,$$@)
 	$$(Q)$(CROSS)ld -m elf32lriscv -r $$^ -o $$@
 
@@ -37,7 +45,8 @@ $(FIRMWARE)/$1/libspm.a: $(FIRMWARE_LIBRARY_SOURCES:firmware/%=$(FIRMWARE)/$1/%.
 endef
 $(foreach architecture,$(FIRMWARE_ARCHITECTURES),$(eval $(call firmware_rules,$(architecture))))
 
-runtime_for = $(foreach architecture,$1,$(addprefix $(FIRMWARE)/$(architecture)/,spm_runtime.o spm_malloc.o libspm.a))
+runtime_for = $(foreach architecture,$1,$(addprefix $(FIRMWARE)/$(architecture)/, \
+	spm_runtime.o spm_script_runtime.o spm_malloc.o libspm.a))
 
 # What a rule that runs `spmkit cc` depends on. The program itself is an order-only prerequisite.
 FIRMWARE_RUNTIME := $(call runtime_for,rv32imc) firmware/runtime/spmkit.ld \

@@ -4,6 +4,13 @@
 #define MEMORY_BASE 0x80000000
 #define UNKNOWN_MEMORY_BYTES 0x20000
 
+/* A user's script may have no page to spare. */
+#ifdef SPM_OWN_SCRIPT
+#define ARGUMENT_ALIGNMENT 16
+#else
+#define ARGUMENT_ALIGNMENT 4096
+#endif
+
     .section .text.init.enter, "ax"
     .option push
     .option norelax
@@ -25,6 +32,9 @@ _start:
     li a0, UNKNOWN_MEMORY_BYTES
 1:  li sp, MEMORY_BASE
     add sp, sp, a0
+#ifdef SPM_OWN_SCRIPT
+    jal follow_script
+#endif
     andi sp, sp, -16
     lw a1, SPM_MAILBOX_ID(t0)
     li t1, SPM_MAILBOX_ID_VALUE
@@ -33,7 +43,7 @@ _start:
     beqz a1, 2f
     lw t1, SPM_MAILBOX_COMMAND_BYTES(t0)
     sub sp, sp, t1
-    li t1, -4096
+    li t1, -ARGUMENT_ALIGNMENT
     and sp, sp, t1
 2:  mv a2, sp
     tail spm_start
@@ -44,6 +54,16 @@ _start:
     .option norvc
     .org 0x80
     j _start
+
+#ifdef SPM_OWN_SCRIPT
+    .weak __stack
+follow_script:
+    lui t1, %hi(__stack)
+    addi t1, t1, %lo(__stack)
+    beqz t1, 1f
+    mv sp, t1
+1:  ret
+#endif
 
     .org 0x100
     .type vectors, @function

@@ -23,6 +23,13 @@ extern char __bss_start[], __bss_end[], __heap_start[];
 /* Its address is its value. The linker option --defsym=__stack_size=BYTES sets it. */
 extern char __stack_size[] __attribute__((weak));
 
+/* A user's linker script may set these. With ours, the code that follows them is left out. */
+#ifdef SPM_OWN_SCRIPT
+extern char __stack[] __attribute__((weak)), __heap_end[] __attribute__((weak));
+#else
+static const char *const __stack = NULL, *const __heap_end = NULL;
+#endif
+
 void __libc_init_array(void);
 int main(int argc, char **argv, char **environment);
 
@@ -39,6 +46,18 @@ static uintptr_t distance(const char *first, const char *last)
     return (uintptr_t)last - (uintptr_t)first;
 }
 
+/* With no size given, a script's stack takes the room between it and the script's heap, or else a
+ * share of what is left above the static data. */
+static uint32_t stack_size(uint32_t memory_bytes, uintptr_t stack_top)
+{
+    if (__stack && __heap_end && (uintptr_t)__heap_end < stack_top) {
+        return stack_top - (uintptr_t)__heap_end;
+    }
+
+    uint32_t room_bytes = __stack ? stack_top - (uintptr_t)__heap_start : memory_bytes;
+    return room_bytes / 4 < MOST_STACK_BYTES ? room_bytes / 4 : MOST_STACK_BYTES;
+}
+
 void spm_start(uint32_t memory_bytes, bool has_host, uintptr_t stack_top)
 {
     /* Only a user's own linker script loads the data elsewhere. */
@@ -51,25 +70,35 @@ void spm_start(uint32_t memory_bytes, bool has_host, uintptr_t stack_top)
     }
     __asm__ volatile("" ::: "memory");
 
-    uint32_t stack_bytes =
-        memory_bytes / 4 < MOST_STACK_BYTES ? memory_bytes / 4 : MOST_STACK_BYTES;
+    uint32_t stack_bytes = stack_size(memory_bytes, stack_top);
     if (__stack_size) {
         stack_bytes = (uintptr_t)__stack_size;
     }
     uintptr_t stack_limit = stack_top - stack_bytes;
+    uintptr_t guard = stack_limit - stack_bytes / 8;
+    uintptr_t image_end = (uintptr_t)__heap_start;
+    if (__heap_end) {
+        /* The script has divided memory. The arguments come out of its stack. */
+        uintptr_t heap_end = (uintptr_t)__heap_end;
+        if (heap_end < stack_top) {
+            stack_limit = stack_limit > heap_end ? stack_limit : heap_end;
+            guard = guard > heap_end ? guard : heap_end;
+        }
+        image_end = 0;
+    }
     spm_has_host = has_host;
     spm_stack_top = stack_top;
     spm_stack_limit = stack_limit;
     spm_heap_untouched = has_host ? (uintptr_t)__heap_start : UINTPTR_MAX;
-    spm_heap_end = stack_limit - stack_bytes / 8;
+    spm_heap_end = __heap_end ? (uintptr_t)__heap_end : guard;
 
     static char board_name[] = "program";
     static char *board_arguments[] = {board_name, NULL};
     int argc = 1;
     char **argv = board_arguments;
     if (has_host) {
-        (&MAILBOX(ARGUMENT))[3] = (uintptr_t)__heap_start;
-        spm_host_call(SPM_SERVICE_STACK, spm_heap_end, stack_limit, stack_top);
+        (&MAILBOX(ARGUMENT))[3] = image_end;
+        spm_host_call(SPM_SERVICE_STACK, guard, stack_limit, stack_top);
         argc = spm_host_call(SPM_SERVICE_COMMAND, stack_top, 0, 0);
         argv = (char **)stack_top;
     }

@@ -1,15 +1,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "sim/experiments/experiment.h"
 #include "sw/cli/message.h"
 #include "sw/optimize/invocation.h"
+#include "sw/simulate/process.h"
 #include "sw/sweep/digest.h"
 #include "sw/sweep/slurm.h"
 
@@ -17,25 +16,19 @@
 static int spawn_logged(const struct strings *words, const char *log_path, const char *line)
 {
     FILE *log = fopen(log_path, "ae");
-    posix_spawn_file_actions_t actions;
-    pid_t child;
-    int status = -1;
 
     if (!log) {
         give_up("cannot write %s: %s", log_path, strerror(errno));
     }
     fprintf(log, "\n$ spmkit %s %s\n", words->items[1], line);
     fflush(log);
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, fileno(log), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(log), STDERR_FILENO);
-    int cause = posix_spawn(&child, words->items[0], &actions, NULL, words->items, environ);
-    if (cause) {
-        give_up("cannot run %s: %s", words->items[0], strerror(cause));
+
+    int status = process_run((const char *const *)words->items,
+                             (struct process_streams){PROCESS_NOTHING, fileno(log), fileno(log)});
+
+    if (status == -1) {
+        give_up("cannot run %s: %s", words->items[0], strerror(errno));
     }
-    waitpid(child, &status, 0);
-    posix_spawn_file_actions_destroy(&actions);
     fclose(log);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "sw/predict/rules.h"
 #include "sw/report/output.h"
 #include "sw/simulate/interrupt.h"
+#include "sw/simulate/process.h"
 #include "sw/strings.h"
 
 #include <errno.h>
@@ -131,6 +132,39 @@ static bool is_replaced(const char *option)
     return is_one_of(option, specs) || starts_with(option, "-march=");
 }
 
+/* With picolibc's specs, gcc's driver passes over options that it does not know. So it is asked
+ * without them, and says what is wrong. A file of options may hold picolibc's own. */
+static bool options_are_known(int argc, char **argv, const char **words)
+{
+    static const char *const of_picolibc[] = {"--crt0=", "--oslib=", "--picolibc-"};
+    struct process_streams streams = {PROCESS_NOTHING, PROCESS_NOTHING, PROCESS_NOTHING};
+    size_t count = 0;
+
+    words[count++] = COMPILER;
+    words[count++] = "-###";
+    for (int i = 1; i < argc; i++) {
+        bool is_left_out = is_replaced(argv[i]);
+
+        if (argv[i][0] == '@') {
+            return true;
+        }
+        for (size_t k = 0; k < sizeof of_picolibc / sizeof *of_picolibc; k++) {
+            is_left_out |= starts_with(argv[i], of_picolibc[k]);
+        }
+        if (!is_left_out) {
+            words[count++] = argv[i];
+        }
+    }
+    words[count] = NULL;
+    if (process_run(words, streams) <= 0) {
+        return true;
+    }
+    words[1] = "-print-multi-directory";
+    streams.errors = STDERR_FILENO;
+    process_run(words, streams);
+    return false;
+}
+
 static int await(pid_t child)
 {
     int status = 0;
@@ -210,6 +244,10 @@ int cc_command(int argc, char **argv)
         fputs("spmkit cc: out of memory\n", stderr);
         return FAILED;
     }
+    if (request.has_operand && !options_are_known(argc, argv, command)) {
+        free(command);
+        return FAILED;
+    }
     const char *const defaults[] = {COMPILER,
                                     "--specs=picolibc.specs",
                                     "-misa-spec=2.2",
@@ -231,6 +269,7 @@ int cc_command(int argc, char **argv)
          * which a script written without KEEP does not expect. */
         command[count++] = "-T/dev/null";
         command[count++] = "-Wl,--no-gc-sections";
+        command[count++] = "-DSPM_OWN_SCRIPT"; /* the specs choose the runtime by it */
     } else if (!request.stock_runtime) {
         command[count++] = script;
     }

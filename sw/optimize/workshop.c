@@ -4,16 +4,15 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <pthread.h>
-#include <spawn.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "sw/cli/message.h"
+#include "sw/simulate/process.h"
 
 enum {
     OPEN_FOLDERS = 8
@@ -79,9 +78,7 @@ char *workshop_write(const char *folder, const char *name, const struct text *te
 bool workshop_cc(const struct strings *arguments, struct text *messages)
 {
     struct strings command = {0};
-    posix_spawn_file_actions_t actions;
     int channel[2];
-    pid_t child;
 
     strings_add(&command, "spmkit");
     strings_add(&command, "cc");
@@ -89,15 +86,13 @@ bool workshop_cc(const struct strings *arguments, struct text *messages)
     if (pipe2(channel, O_CLOEXEC) != 0) {
         give_up("cannot run the compiler: %s", strerror(errno));
     }
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, channel[1], STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, channel[1], STDERR_FILENO);
-    int failure = posix_spawn(&child, "/proc/self/exe", &actions, NULL, command.items, environ);
-    if (failure) {
-        give_up("cannot run the compiler: %s", strerror(failure));
+
+    pid_t child = process_start("/proc/self/exe", (const char *const *)command.items,
+                                (struct process_streams){PROCESS_NOTHING, channel[1], channel[1]});
+
+    if (child < 0) {
+        give_up("cannot run the compiler: %s", strerror(errno));
     }
-    posix_spawn_file_actions_destroy(&actions);
     strings_free(&command);
     close(channel[1]);
 
@@ -107,6 +102,5 @@ bool workshop_cc(const struct strings *arguments, struct text *messages)
     }
     close(channel[0]);
 
-    int status = 0;
-    return TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child && status == 0;
+    return process_wait(child) == 0;
 }

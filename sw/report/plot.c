@@ -1,14 +1,13 @@
 #include "sw/report/plot.h"
 
 #include <math.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "sw/cli/message.h"
 #include "sw/report/scale.h"
+#include "sw/simulate/process.h"
 
 /* gnuplot is given this and a number in place of each text. */
 #define PLACEHOLDER "SPMTEXT"
@@ -177,24 +176,17 @@ static void write_series(FILE *script, const struct plot *plot)
 /* Returns a file that holds the picture, or NULL. */
 static FILE *draw(const struct plot *plot)
 {
-    char name[] = "gnuplot", option[] = "--default-settings";
-    char *arguments[] = {name, option, NULL};
+    static const char *const words[] = {"gnuplot", "--default-settings", NULL};
     FILE *script = allocated(tmpfile());
     FILE *picture = allocated(tmpfile());
-    posix_spawn_file_actions_t actions;
-    pid_t child;
-    int status = -1;
 
     write_frame(script, plot);
     write_series(script, plot);
     rewind(script);
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, fileno(script), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(picture), STDOUT_FILENO);
-    if (posix_spawnp(&child, name, &actions, NULL, arguments, environ) == 0) {
-        waitpid(child, &status, 0);
-    }
-    posix_spawn_file_actions_destroy(&actions);
+
+    int status = process_run(
+        words, (struct process_streams){fileno(script), fileno(picture), STDERR_FILENO});
+
     fclose(script);
     if (status != 0) {
         fclose(picture);

@@ -5,10 +5,10 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "sw/cc/cc.h"
+#include "sw/simulate/process.h"
 #include "sw/source/builder.h"
 #include "sw/strings.h"
 
@@ -65,7 +65,6 @@ static char *ask_compiler(struct source_parser *parser, struct words command,
 {
     int output = memfd_create("output", MFD_CLOEXEC);
     int messages = memfd_create("messages", MFD_CLOEXEC);
-    int status = -1;
 
     add(parser->arena, &command, NULL);
 
@@ -77,8 +76,9 @@ static char *ask_compiler(struct source_parser *parser, struct words command,
         setenv("LC_ALL", "C", 1);
         _exit(cc_command((int)command.count - 1, (char **)command.items));
     }
-    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    }
+
+    int status = process_wait(child);
+
     parser->macros = read_back(parser->arena, output);
 
     char *text = read_back(parser->arena, messages);

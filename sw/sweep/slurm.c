@@ -3,15 +3,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "sw/cli/message.h"
+#include "sw/simulate/process.h"
 
 void add_shell_word(struct text *text, const char *word)
 {
@@ -68,19 +67,13 @@ static void add_command(struct text *script, int argc, char **argv, const char *
 static unsigned long run_sbatch(struct strings *arguments)
 {
     FILE *answer = allocated(tmpfile());
-    posix_spawn_file_actions_t actions;
     char line[256] = "";
-    pid_t child;
-    int status = -1;
+    int status = process_run((const char *const *)arguments->items,
+                             (struct process_streams){STDIN_FILENO, fileno(answer), STDERR_FILENO});
 
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, fileno(answer), STDOUT_FILENO);
-    int cause = posix_spawnp(&child, "sbatch", &actions, NULL, arguments->items, environ);
-    if (cause) {
-        give_up("cannot run Slurm's sbatch: %s", strerror(cause));
+    if (status == -1) {
+        give_up("cannot run Slurm's sbatch: %s", strerror(errno));
     }
-    waitpid(child, &status, 0);
-    posix_spawn_file_actions_destroy(&actions);
     strings_free(arguments);
     rewind(answer);
 

@@ -1,16 +1,16 @@
 #include "sw/wave/request.h"
 
+#include <errno.h>
 #include <inttypes.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "sw/cli/message.h"
 #include "sw/optimize/text.h"
 #include "sw/report/output.h"
+#include "sw/simulate/process.h"
 #include "sw/wave/views.h"
 #include "sw/wave/whole.h"
 
@@ -94,22 +94,12 @@ void wave_prepare(struct wave_request *request, const struct system_options *opt
 static void open_gtkwave(const char *views_path)
 {
     char *path = realpath(views_path, NULL);
-    char *arguments[] = {(char[]){"gtkwave"}, path, NULL};
-    posix_spawn_file_actions_t actions;
-    pid_t child;
+    const char *const words[] = {"gtkwave", path, NULL};
 
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-
-    int failure = posix_spawnp(&child, arguments[0], &actions, NULL, arguments, environ);
-
-    if (failure != 0) {
-        complain("cannot start gtkwave, which is in the package of that name: %s",
-                 strerror(failure));
-    } else {
-        waitpid(child, NULL, 0);
+    if (process_run(words, (struct process_streams){STDIN_FILENO, STDERR_FILENO, STDERR_FILENO}) ==
+        -1) {
+        complain("cannot start gtkwave, which is in the package of that name: %s", strerror(errno));
     }
-    posix_spawn_file_actions_destroy(&actions);
     free(path);
 }
 

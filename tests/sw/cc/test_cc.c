@@ -48,6 +48,32 @@ TEST takes_a_program_with_its_own_start_and_script(void)
     PASS();
 }
 
+/* picolibc's script, for 64 KiB of RAM of which the stack has 4. */
+TEST keeps_to_the_memory_of_a_script(void)
+{
+    scratch_file("board.ld", "__flash = 0x80000000; __flash_size = 0x20000;\n"
+                             "__ram = 0x80100000; __ram_size = 0x10000; __stack_size = 0x1000;\n"
+                             "INCLUDE picolibc.ld\n");
+    scratch_file(
+        "room.c",
+        "#include <stdio.h>\n#include <stdlib.h>\n"
+        "int deep(int n) { volatile char a[99]; a[0] = 0; return n ? deep(n - 1) + a[0] : 0; }\n"
+        "int main(int argc, char **argv) {\n"
+        "    char *last = 0;\n"
+        "    for (char *next; (next = malloc(100));) last = next;\n"
+        "    printf(\"%x %x %s\\n\", (unsigned)&argc >> 12, (unsigned)last >> 12, argv[1]);\n"
+        "    return deep(atoi(argv[1]));\n"
+        "}\n");
+
+    struct outcome fits = shell(CC "-T board.ld room.c" THEN_RUN " -- 20");
+    struct outcome overflows = shell(CC "-T board.ld room.c" THEN_RUN " -- 40");
+
+    ASSERT_STR_EQ("8010f 8010e 20\n", fits.out);
+    ASSERT_EQm(fits.err, 0, fits.status);
+    ASSERT_CONTAINS(overflows.err, "stack overflow");
+    PASS();
+}
+
 TEST fails_with(const char *arguments, const char *cause)
 {
     struct outcome run = shell(CC "%s", arguments);
@@ -76,6 +102,9 @@ int main(int argc, char **argv)
     RUN_TEST(stops_early_when_asked);
     RUN_TEST(rv32i_holds_no_other_instruction);
     RUN_TEST(takes_a_program_with_its_own_start_and_script);
+    RUN_TEST(keeps_to_the_memory_of_a_script);
+    RUN_TESTp(fails_with, "--config=ddr -c twice.c", "unrecognized command-line option");
+    RUN_TESTp(fails_with, "--engine rtl 'my main.c' twice.c", "--engine");
     RUN_TESTp(fails_with, "bad.c", "bad.c:1:");
     RUN_TESTp(fails_with, "twice.c", "undefined reference to `main'");
     RUN_TESTp(fails_with, "-march=rv32gc twice.c", "RV32IMAC");
