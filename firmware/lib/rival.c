@@ -1,12 +1,22 @@
-#include "spm_dma.h"
+#include "spm.h"
+
 #include "spm_rival.h"
 
-#include <string.h>
-
 enum {
-    ALIGNMENT = 8,
-    ELEMENTS_AHEAD = 8
+    KNOWN_TILES = 8192,
+    BLOCKS_AT_ONCE = 6 /* the prefetch queue is short, and other arrays use it too */
 };
+
+/* A tile is scanned once, which stands in for watching the assignments to the index array. Bounds
+ * that are out of date cost only time. */
+static struct bounds {
+    unsigned tag, least, most;
+} known[KNOWN_TILES];
+
+static unsigned index_at(const struct spm_rival_array *array, unsigned address)
+{
+    return array->spm_index_bytes == 2 ? *(const spm_u16 *)address : *(const spm_u32 *)address;
+}
 
 static bool is_memory(unsigned first, unsigned end)
 {
@@ -16,100 +26,58 @@ static bool is_memory(unsigned first, unsigned end)
                            (first >= bounds[2] && end <= bounds[3]));
 }
 
-static unsigned index_at(const struct spm_rival_array *array, unsigned address)
+/* The loop is at `index`, and may step over other members. */
+static struct bounds bounds_of(const struct spm_rival_array *array, unsigned tile, unsigned index)
 {
-    return array->spm_index_bytes == 2 ? *(const spm_u16 *)address : *(const spm_u32 *)address;
-}
+    unsigned step = array->spm_step, first = tile + (step - (tile - index) % step) % step;
+    struct bounds *entry = &known[tile / array->spm_tile_bytes % KNOWN_TILES];
+    struct bounds bounds = {tile + index_at(array, tile), -1U, 0};
 
-static bool has_indices(const struct spm_rival_array *array, unsigned first)
-{
-    return is_memory(first, array->spm_end) &&
-           (first | array->spm_end) % array->spm_index_bytes == 0;
-}
+    if (entry->tag != bounds.tag) {
+        for (unsigned at = first; at < tile + array->spm_tile_bytes; at += step) {
+            unsigned value = index_at(array, at & -array->spm_index_bytes);
 
-/* Scanning once stands in for watching the assignments to the index array. */
-static void find_bounds(const struct spm_rival_array *array, struct spm_rival_bounds *bounds)
-{
-    unsigned least = -1U, most = 0;
-
-    for (unsigned at = array->spm_first; at < array->spm_end; at += array->spm_index_bytes) {
-        unsigned index = index_at(array, at);
-
-        least = index < least ? index : least;
-        most = index > most ? index : most;
-    }
-    *bounds = (struct spm_rival_bounds){array->spm_first, array->spm_end, least, most};
-}
-
-struct spm_rival_copy spm_rival_range(const struct spm_rival_array *spm_array,
-                                      struct spm_rival_bounds *spm_bounds, unsigned spm_most_bytes)
-{
-    struct spm_rival_copy copy = {0};
-
-    if (!has_indices(spm_array, spm_array->spm_first)) {
-        return copy;
-    }
-    if (spm_bounds->spm_first != spm_array->spm_first ||
-        spm_bounds->spm_end != spm_array->spm_end) {
-        find_bounds(spm_array, spm_bounds);
-    }
-
-    unsigned stride = spm_array->spm_stride_bytes;
-    unsigned first = (spm_array->spm_base + spm_bounds->spm_least * stride) & -ALIGNMENT;
-    unsigned bytes =
-        spm_array->spm_base + spm_bounds->spm_most * stride + spm_array->spm_bytes - first;
-    bytes = bytes < spm_most_bytes ? bytes : spm_most_bytes;
-
-    void *buffer = is_memory(first, first + bytes) ? spm_fit_acquire(bytes) : NULL;
-    if (buffer) {
-        spm_dma_wait(spm_dma_copy(buffer, (const void *)first, bytes));
-        copy = (struct spm_rival_copy){
-            (unsigned)buffer, first, bytes, (unsigned)buffer - first, first, first + bytes, 0, 0};
-    }
-    return copy;
-}
-
-/* The core copies, with prefetches ahead of it: for single elements that beats a DMA copy each. */
-struct spm_rival_copy spm_rival_tile(const struct spm_rival_array *spm_array, unsigned spm_buffer,
-                                     unsigned spm_index)
-{
-    const struct spm_rival_array array = *spm_array;
-    struct spm_rival_copy copy = {spm_buffer, .spm_low = -1U, .spm_tile = spm_index};
-    unsigned step = array.spm_index_bytes;
-    spm_u32 *slot = (spm_u32 *)spm_buffer;
-
-    if (!spm_buffer || !has_indices(&array, spm_index)) {
-        return copy;
-    }
-
-    unsigned left = array.spm_end - spm_index;
-    unsigned end = spm_index + (left < SPM_RIVAL_TILE * step ? left : SPM_RIVAL_TILE * step);
-    for (unsigned at = spm_index; at < end; at += step) {
-        unsigned address = array.spm_base + index_at(&array, at) * array.spm_stride_bytes;
-
-        if (array.spm_end - at > ELEMENTS_AHEAD * step) {
-            spm_hint_prefetch(array.spm_base + index_at(&array, at + ELEMENTS_AHEAD * step) *
-                                                   array.spm_stride_bytes);
+            bounds.least = value < bounds.least ? value : bounds.least;
+            bounds.most = value > bounds.most ? value : bounds.most;
         }
-
-        /* A slot that stands for itself moves no read. */
-        slot[0] = (unsigned)(slot + 2);
-        if (is_memory(address, address + array.spm_bytes)) {
-            slot[0] = address;
-            if ((address | array.spm_bytes) % sizeof *slot == 0) {
-                for (unsigned word = 0; word < array.spm_bytes / sizeof *slot; word++) {
-                    slot[2 + word] = ((const volatile spm_u32 *)address)[word];
-                }
-            } else {
-                memcpy(slot + 2, (const void *)address, array.spm_bytes);
-            }
-            copy.spm_low = address < copy.spm_low ? address : copy.spm_low;
-            copy.spm_high = address > copy.spm_high ? address : copy.spm_high;
-        }
-        slot += SPM_RIVAL_SLOT_WORDS(array.spm_bytes);
+        *entry = bounds;
     }
-    copy.spm_high += array.spm_bytes;
-    copy.spm_bytes = array.spm_bytes;
-    copy.spm_tile_bytes = end - spm_index;
-    return copy;
+    return *entry;
+}
+
+/* What the tile before has brought in is not copied again. */
+static void start_tile(struct spm_rival_array *array, unsigned tile, unsigned index, unsigned base)
+{
+    array->spm_tile = tile;
+    if (!is_memory(tile, tile + array->spm_tile_bytes)) {
+        return;
+    }
+
+    struct bounds bounds = bounds_of(array, tile, index);
+    unsigned first = base + bounds.least * array->spm_stride_bytes;
+    unsigned end = base + bounds.most * array->spm_stride_bytes + array->spm_bytes;
+
+    if (end - first > spm_read(SPM_REG_SIZE_BYTES) / 2) {
+        return;
+    }
+    if (first > array->spm_next || end < array->spm_first) {
+        array->spm_next = first & -spm_read(SPM_REG_BLOCK_BYTES);
+    }
+    array->spm_first = first;
+    array->spm_end = end;
+}
+
+void spm_rival_range(struct spm_rival_array *spm_array, unsigned spm_index, unsigned spm_base)
+{
+    unsigned tile_bytes = spm_array->spm_tile_bytes;
+    unsigned tile = (spm_index & -tile_bytes) + tile_bytes;
+
+    spm_hint_prefetch(spm_index + 2 * tile_bytes + BLOCKS_AT_ONCE * SPM_RIVAL_PERIOD_BYTES);
+    if (tile != spm_array->spm_tile) {
+        start_tile(spm_array, tile, spm_index, spm_base);
+    }
+    for (int left = BLOCKS_AT_ONCE; left && spm_array->spm_next < spm_array->spm_end; left--) {
+        spm_hint_prefetch(spm_array->spm_next);
+        spm_array->spm_next += spm_read(SPM_REG_BLOCK_BYTES);
+    }
 }

@@ -132,8 +132,8 @@ static void add_bars(struct figure *figure, const struct experiment *experiment,
 static void compare_schemes(struct experiment *experiment)
 {
     const struct contender *contenders[] = {
-        &rivals[0],  &rivals[1], &rivals[2], &schemes[0], &schemes[1], &schemes[2],
-        &schemes[3], &demand,    &ours,      &optimized,  NULL,
+        &rivals[0],  &rivals[1],  &rivals[2], &placement, &schemes[0], &schemes[1],
+        &schemes[2], &schemes[3], &demand,    &ours,      &optimized,  NULL,
     };
     struct figure figure = {
         .name = "markov-6",

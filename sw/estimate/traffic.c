@@ -203,7 +203,31 @@ static struct traffic count_any(const struct footprint *footprint, isl_set *doma
     return traffic;
 }
 
-/* The box around each reference, over the largest iteration. */
+/* The box around all references, over the largest iteration. */
+static int64_t common_box(struct algebra *algebra, const struct nest_loop *loop,
+                          const struct access_list *accesses)
+{
+    struct interval box = {1, 1};
+
+    for (unsigned j = 0; j < accesses->rank; j++) {
+        const struct formula *origin =
+            formula_bound(algebra, accesses->items[0].subscripts[j], loop->depth, false);
+        struct interval span = {0, 0};
+
+        for (size_t i = 0; i < 2 * accesses->count; i++) {
+            const struct formula *edge =
+                formula_bound(algebra, accesses->items[i / 2].subscripts[j], loop->depth, i % 2);
+            struct interval range = formula_range(algebra, formula_add(algebra, edge, -1, origin));
+
+            span = (struct interval){smaller(span.low, range.low), larger(span.high, range.high)};
+        }
+        box = interval_multiply(
+            box, interval_add((struct interval){0, span.high}, (struct interval){0, 1 - span.low}));
+    }
+    return box.high;
+}
+
+/* That, or the boxes around each reference if they are smaller. */
 static int64_t bound_size(const struct nest_loop *loop, const struct access_list *accesses)
 {
     struct algebra algebra = {.arena = arena_create(), .atom_count = SIZE_MAX / 2};
@@ -229,6 +253,7 @@ static int64_t bound_size(const struct nest_loop *loop, const struct access_list
         }
         sum = interval_add(sum, (struct interval){0, smaller(box.high, runs.high)});
     }
+    sum.high = smaller(sum.high, common_box(&algebra, loop, accesses));
     arena_destroy(algebra.arena);
     return sum.high;
 }

@@ -101,7 +101,12 @@ void walker_statement(struct walker *walker, const struct source_node *node)
         return;
     }
     if (++walker->steps > MOST_STEPS) {
-        walker_fail(walker, node, "with the functions that it calls, the code is too long");
+        walker_fail(
+            walker, node,
+            arena_format(
+                walker->arena,
+                "with the functions that it calls, the code takes more than %d steps to read",
+                MOST_STEPS));
     }
     switch (node->kind) {
     case NODE_BLOCK:
@@ -202,9 +207,16 @@ struct value walker_call(struct walker *walker, const struct source_node *call)
         return follow(walker, call->symbol->definition, values + 1);
     }
     if (passes_array || !call->symbol || !call->symbol->is_system) {
+        const char *cause =
+            walker_follows(walker, call->symbol)
+                ? arena_format(walker->arena,
+                               ": it recurses, lacks arguments, or is nested more than %d deep",
+                               MOST_CALLS_DEEP - 1)
+                : "";
+
         walker_note(walker, call,
-                    arena_format(walker->arena, "the accesses of this call to %s are not counted",
-                                 nest_text(walker->arena, call->children[0])));
+                    arena_format(walker->arena, "the accesses of this call to %s are not counted%s",
+                                 nest_text(walker->arena, call->children[0]), cause));
     }
     return (struct value){0};
 }

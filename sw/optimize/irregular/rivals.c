@@ -1,227 +1,147 @@
 /* The Markov paper's rivals for index arrays. `alt-1` copies the range between the least and the
- * greatest index before the loop; `alt-2` copies the indexed elements, tile by tile. Each takes the
- * array that stalls most among those that the loop only reads. See spm_rival.h. */
+ * greatest index of the next tile, and `alt-2` that tile's indexed elements.
+ *
+ * They copy into the managed ways, as the paper's own schemes do here. The block map then finds a
+ * copy at no cost, and copies that are written or overlap need no care. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "sw/optimize/irregular/indexed.h"
 #include "sw/optimize/irregular/passes.h"
+#include "sw/simulate/config.h"
 
 enum {
     REACH = 2,
-    MOST_CALL_DEPTH = 8,
-    MOST_ELEMENT_BYTES = 128,
-    TILE_BUFFER_BYTES = 64 * (8 + MOST_ELEMENT_BYTES)
+    MOST_ARRAYS = 4
 };
 
-/* Whether the node stores to something that a pointer could reach. */
-static bool is_shared_store(const struct source_node *node)
-{
-    const struct source_node *root = node;
+struct rival {
+    const char *name, *what;
+    const uint32_t *tile_lengths; /* in iterations; they end with 0 */
+    void (*write)(struct snippet *code, struct indexed_set set, uint32_t tile_length);
+};
 
-    if (!node->parent || node->parent->children[0] != node ||
-        (node->parent->kind != NODE_ASSIGN && node->parent->op < OP_PRE_INCREMENT)) {
-        return false;
-    }
-    while (root->kind == NODE_MEMBER && !root->is_arrow) {
-        root = root->children[0];
-    }
-    return root->kind != NODE_NAME || root->symbol->storage != STORAGE_AUTOMATIC ||
-           root->symbol->is_address_taken;
+static int32_t step_of(struct study *study, const struct indexed *indexed)
+{
+    return study_traits(study, indexed->index_address).step;
 }
 
-/* Every store that could reach the original of a copy must get a check. */
-static const char *find_hidden_store(const struct census *census, const struct source_node *code,
-                                     int depth)
+static void write_ranges(struct snippet *code, struct indexed_set set, uint32_t tile_length)
 {
-    SOURCE_FOR_EACH (node, code) {
-        const struct source_node *callee =
-            node->kind == NODE_CALL && node->symbol ? census_function(census, node->symbol) : NULL;
+    for (const struct indexed *indexed = set.items; indexed < set.items + set.count; indexed++) {
+        const char *index = snippet_value(code, indexed->index_address);
+        int32_t step = step_of(code->study, indexed);
 
-        if (node->kind == NODE_CALL &&
-            (!callee || depth == MOST_CALL_DEPTH || source_has_attribute(callee->symbol, "weak") ||
-             find_hidden_store(census, callee, depth + 1))) {
-            return "it calls a function that may store";
-        }
-        if (is_shared_store(node) && (depth || !node_is_editable(node) ||
-                                      (node->kind == NODE_MEMBER && node->field->bit_width))) {
-            return "it stores to a bit-field or within a macro";
-        }
-        if (node->kind == NODE_ASM || (node->kind == NODE_OTHER && !node->is_constant) ||
-            (node->type && node->type->is_volatile) ||
-            (node->kind == NODE_VARIABLE &&
-             (node->symbol->is_address_taken || node->symbol->attributes)) ||
-            (node->kind == NODE_COMPOUND && source_use_of_whole(node) & USE_ADDRESS)) {
-            return "it may change memory in ways that cannot be checked";
-        }
+        snippet_statement(
+            code,
+            "SPM_RIVAL_RANGE(%s, %" PRId32 ", %d, %" PRIu32 ", %s, %" PRIu32 ", %" PRIu32 ");",
+            index, step, indexed->index_bytes, tile_length, snippet_value(code, indexed->base),
+            indexed->stride_bytes, indexed->bytes);
     }
-    return NULL;
 }
 
-static bool is_only_read(const struct study *study, const struct indexed *indexed)
+/* One element of the next tile in each iteration, as a DMA that works beside the core would. */
+static void write_elements(struct snippet *code, struct indexed_set set, uint32_t tile_length)
 {
-    for (size_t index = 0; index < indexed->reference_count; index++) {
-        const struct source_node *node = indexed->references[index]->node;
+    struct formulas *formulas = code->study->formulas;
+    uint64_t block_bytes =
+        config_value(optimizer_subject(code->study->walk.census->optimizer)->config, "spm.block");
 
-        if (indexed->references[index]->is_write || indexed->references[index]->is_argument ||
-            !node_is_editable(node) || !source_contains(source_body(study->region->node), node) ||
-            node->type->size_bytes > MOST_ELEMENT_BYTES ||
-            (node->kind == NODE_MEMBER && node->field->bit_width)) {
-            return false;
+    for (const struct indexed *indexed = set.items; indexed < set.items + set.count; indexed++) {
+        int32_t step = step_of(code->study, indexed);
+        int64_t tile_bytes = (int64_t)tile_length * step;
+        const struct formula *index = formula_load(
+            formulas, formula_with(formulas, OP_ADD, indexed->index_address, tile_bytes),
+            indexed->index_bytes, false);
+        const char *element = snippet_value(
+            code, formula_operation(
+                      formulas, OP_ADD, indexed->base,
+                      formula_with(formulas, OP_MULTIPLY, index, indexed->stride_bytes), false));
+        bool is_first = true;
+
+        for (const struct indexed *other = set.items; other < indexed; other++) {
+            is_first &= other->index_address != indexed->index_address;
         }
-    }
-    return true;
-}
-
-static void redirect(const struct study *study, const struct indexed *indexed, const char *prefix,
-                     struct edits *edits)
-{
-    SOURCE_FOR_EACH (node, study->region->node) {
-        bool is_read = false;
-
-        for (size_t index = 0; index < indexed->reference_count; index++) {
-            is_read |= indexed->references[index]->node == node;
+        if (is_first) {
+            snippet_statement(code, "SPM_RIVAL_INDICES(%s, %" PRId32 ", %" PRId64 ");",
+                              snippet_value(code, indexed->index_address), step, 2 * tile_bytes);
         }
-        if (is_read || is_shared_store(node)) {
-            struct span span = node_span(study->region->unit, node);
-
-            edit_before(edits, span, " SPM_RIVAL_%s(%scopy, (", is_read ? "READ" : "WRITE", prefix);
-            edit_after(edits, span, "))");
+        for (uint64_t offset = 0; offset < indexed->bytes; offset += block_bytes) {
+            snippet_statement(code, "spm_hint_prefetch(%s + %" PRIu64 "u);", element, offset);
         }
     }
 }
 
-/* `start` is a statement that may use the array's description and the copy. */
-static struct candidate *propose(struct study *study, const struct indexed *indexed,
-                                 const char *description, const char *start)
+static void propose(struct study *study, const struct rival *rival, struct indexed_set set,
+                    uint32_t tile_length)
 {
     const struct region *region = study->region;
-    struct snippet code = snippet_for(study, "rival");
-    const char *line = snippet_new_line(&code), *prefix = code.prefix;
-    const char *first = snippet_value(&code, indexed->first);
-    const char *end = snippet_value(&code, indexed->end);
-    struct candidate *candidate =
-        optimizer_propose(study->walk.census->optimizer, node_site(region->node), "copy %s %s",
-                          study_spelling(study, indexed->references[0]->node), description);
+    const struct census *census = study->walk.census;
+    struct snippet code = snippet_for(study, rival->name);
+    struct text names = {0};
+    uint64_t stalls = 0;
 
-    snippet_statement(
-        &code, "%sarray = (struct spm_rival_array){%s, %s, %d, %s, %" PRIu32 ", %" PRIu32 "};",
-        prefix, first, end, indexed->index_bytes, snippet_value(&code, indexed->entry_base),
-        indexed->stride_bytes, indexed->bytes);
-    snippet_statement(&code, "%s", start);
-    candidate->group = (unsigned)(region - study->walk.census->regions) + 1;
-    candidate->expected_cycles = indexed_stalls(study, indexed);
+    for (size_t index = 0; index < set.count; index++) {
+        const char *name = study_spelling(study, set.items[index].references[0]->node);
+
+        if (!strstr(text_string(&names), name)) {
+            text_add(&names, "%s%s", index ? ", " : "", name);
+        }
+        stalls += indexed_stalls(study, &set.items[index]);
+    }
+
+    struct candidate *candidate = optimizer_propose(census->optimizer, node_site(region->node),
+                                                    "copy %s %s, in tiles of %" PRIu32, rival->what,
+                                                    names.bytes, tile_length);
+
+    rival->write(&code, set, tile_length);
+    candidate->group = (unsigned)(region - census->regions) + 1;
+    candidate->expected_cycles = stalls;
     snippet_support(region, candidate);
     strings_add(&candidate->runtime, "lib/rival.c");
     edit_prelude(&candidate->edits, &region->unit->file, "#include <spm_rival.h>");
-    region_edit_entry(region, &candidate->edits,
-                      arena_format(study->arena,
-                                   "%sSPM_RIVAL_COPY(%scopy);%sstruct spm_rival_array %sarray;%s",
-                                   line, prefix, line, prefix, snippet_finish(&code)));
-    redirect(study, indexed, prefix, &candidate->edits);
-    return candidate;
+    region_edit_body(region, &candidate->edits, snippet_finish(&code));
+    text_free(&names);
 }
 
-static bool propose_range(struct study *study, const struct indexed *indexed)
+/* Those whose indices this very loop steps through. */
+static struct indexed_set find_arrays(struct study *study)
 {
-    const struct subject *subject = optimizer_subject(study->walk.census->optimizer);
-    const char *prefix = snippet_for(study, "rival").prefix;
+    struct indexed_set found = indexed_find(study, &(struct claims){0}), usable = {found.items, 0};
 
-    for (uint32_t bytes = subject->most_direct_bytes; bytes; bytes -= subject->way_bytes) {
-        struct candidate *candidate = propose(
-            study, indexed,
-            arena_format(study->arena, "between its bounds, up to %" PRIu32 " bytes", bytes),
-            arena_format(study->arena,
-                         "{ static struct spm_rival_bounds spm_bounds; "
-                         "%scopy = spm_rival_range(&%sarray, &spm_bounds, %" PRIu32 "); }",
-                         prefix, prefix, bytes));
+    for (size_t index = 0; index < found.count && usable.count < MOST_ARRAYS; index++) {
+        struct traits traits = study_traits(study, found.items[index].index_address);
 
-        candidate->buffer_bytes = bytes;
-    }
-    return true;
-}
-
-/* The statement that picks this iteration's element, for the innermost loop around the reference.
- */
-static const char *step_in(struct study *outer, const struct region *inner,
-                           const struct indexed *indexed)
-{
-    struct study *study =
-        study_create(outer->walk.census, inner, (struct sight){REACH, .expects_change = true});
-    struct indexed_set found = indexed_find(study, &(struct claims){0});
-    const char *prefix = snippet_for(outer, "rival").prefix;
-    const char *step = NULL;
-
-    for (size_t index = 0; index < found.count; index++) {
-        if (found.items[index].references[0]->node == indexed->references[0]->node &&
-            study_traits(study, found.items[index].index_address).is_nameable) {
-            struct snippet code = snippet_for(study, "step");
-
-            snippet_statement(&code, "spm_rival_step(&%scopy, &%sarray, %s, %d, %" PRIu32 ");",
-                              prefix, prefix,
-                              snippet_value(&code, found.items[index].index_address),
-                              indexed->index_bytes, indexed->bytes);
-            step = arena_format(outer->arena, "%s", snippet_finish(&code));
+        if (traits.is_linear && traits.step > 0 && traits.is_nameable &&
+            study_traits(study, found.items[index].base).is_nameable) {
+            usable.items[usable.count++] = found.items[index];
         }
     }
-    study_destroy(study);
-    return step;
+    return usable;
 }
 
-static bool propose_tiles(struct study *study, const struct indexed *indexed)
-{
-    const struct census *census = study->walk.census;
-    const char *prefix = snippet_for(study, "rival").prefix;
-
-    for (const struct region *inner = census->regions + census->region_count;
-         inner-- > study->region;) {
-        const char *step =
-            !inner->obstacle && source_contains(inner->node, indexed->references[0]->node)
-                ? step_in(study, inner, indexed)
-                : NULL;
-
-        if (step) {
-
-            struct candidate *candidate = propose(
-                study, indexed, "element by element, in tiles",
-                arena_format(study->arena, "%scopy.spm_buffer = (spm_u32)spm_fit_acquire(%d);",
-                             prefix, TILE_BUFFER_BYTES));
-
-            region_edit_body(inner, &candidate->edits, step);
-            candidate->buffer_bytes = TILE_BUFFER_BYTES;
-            return true;
-        }
-    }
-    return false;
-}
-
-static void propose_all(struct optimizer *optimizer,
-                        bool (*propose_one)(struct study *study, const struct indexed *indexed))
+static void propose_all(struct optimizer *optimizer, const struct rival *rival)
 {
     const struct census *census = optimizer_census(optimizer);
-    const struct source_node *taken = NULL;
 
     for (size_t number = 0; number < census->region_count; number++) {
         const struct region *region = &census->regions[number];
 
-        if (!source_is_loop(region->node) || (taken && source_contains(taken, region->node))) {
+        if (!source_is_loop(region->node)) {
             continue;
         }
 
         struct study *study =
             study_create(census, region, (struct sight){REACH, .expects_change = true});
-        struct indexed_set found = indexed_find(study, &(struct claims){0});
-        const char *obstacle = found.count ? find_hidden_store(census, region->node, 0) : NULL;
-        for (size_t index = 0; index < found.count && !obstacle && taken != region->node; index++) {
-            const struct indexed *indexed = &found.items[index];
+        struct indexed_set set = find_arrays(study);
 
-            if (is_only_read(study, indexed) && indexed_check(study, indexed) &&
-                propose_one(study, indexed)) {
-                taken = region->node;
-            }
+        if (set.count && region->obstacle) {
+            optimizer_decline(optimizer, node_site(region->node), "%s", region->obstacle);
         }
-        if (found.count && taken != region->node) {
-            optimizer_decline(optimizer, node_site(region->node), "%s",
-                              obstacle ? obstacle : "no indexed array here can be copied");
+        for (; set.count && !region->obstacle; set.count /= 2) {
+            for (const uint32_t *length = rival->tile_lengths; *length; length++) {
+                propose(study, rival, set, *length);
+            }
         }
         study_destroy(study);
     }
@@ -229,10 +149,12 @@ static void propose_all(struct optimizer *optimizer,
 
 void range_copy_propose(struct optimizer *optimizer)
 {
-    propose_all(optimizer, propose_range);
+    propose_all(optimizer, &(struct rival){"range", "the range of", (const uint32_t[]){128, 512, 0},
+                                           write_ranges});
 }
 
 void element_copy_propose(struct optimizer *optimizer)
 {
-    propose_all(optimizer, propose_tiles);
+    propose_all(optimizer, &(struct rival){"elements", "the elements of",
+                                           (const uint32_t[]){16, 64, 0}, write_elements});
 }

@@ -21,8 +21,11 @@ static const char *analyse(const struct study *study, struct tiling *tiling)
         return obstacle;
     }
     tiling->nest = nest_build(study->arena, tiling->node, &options, &error);
-    if (!tiling->nest || tiling->nest->reference_count > MOST_ACCESSES) {
-        return "it is too large";
+    if (!tiling->nest) {
+        return arena_format(study->arena, "%s", error.message);
+    }
+    if (tiling->nest->reference_count > MOST_ACCESSES) {
+        return arena_format(study->arena, "it has more than %d array references", MOST_ACCESSES);
     }
     tiling->algebra = &tiling->nest->algebra;
     tiling->loop = tiling->nest->loops[1];

@@ -177,6 +177,55 @@ static const char *deep_nest(int depth, int trips)
     return formatted("%sa[0]++; }", text);
 }
 
+static const char *many_references(int count)
+{
+    const char *text = "int a[9]; void f(void) {\n";
+
+    for (int i = 0; i < count; i += 10) {
+        text = formatted("%sa[0] = a[1] + a[2] + a[3] + a[4] + a[5] + a[6] + a[7] + a[8] + a[0];\n",
+                         text);
+    }
+    return formatted("%s}", text);
+}
+
+/* Each function calls the next one so many times. */
+static const char *call_tree(int depth, int calls)
+{
+    const char *text = "int a[2], s; void g0(void) { s++; }\n";
+
+    for (int i = 1; i <= depth; i++) {
+        text = formatted("%svoid g%d(void) {", text, i);
+        for (int j = 0; j < calls; j++) {
+            text = formatted("%s g%d();", text, i - 1);
+        }
+        text = formatted("%s }\n", text);
+    }
+    return formatted("%svoid f(void) { a[0] = 1; g%d(); }", text, depth);
+}
+
+TEST notes_what_is_past_its_reach(const char *source, const char *note)
+{
+    struct outcome outcome = estimate_text(source, "");
+
+    ASSERT_EQm(outcome.err, 0, outcome.status);
+    ASSERT(json_is_false(json_at(result, "versions/0/exact")));
+    ASSERT_CONTAINS(string_at(result, "versions/0/notes/0/text"), note);
+    PASS();
+}
+
+TEST has_an_exact_curve_up_to_32_copies(size_t count)
+{
+    const char *source = "void f(void) {";
+
+    for (size_t i = 0; i < count; i++) {
+        source = formatted("int a%zu[1];\n%s for (int i = 0; i < 9; i++) a%zu[0]++;", i, source, i);
+    }
+    estimate_text(formatted("%s }", source), "");
+    ASSERT_EQ(count, json_array_size(json_at(result, "versions/0/pareto/1/copies")));
+    ASSERT_EQ(count <= 32, json_array_size(json_at(result, "versions/0/exact_pareto")) > 0);
+    PASS();
+}
+
 TEST prefers_the_localized_coder(void)
 {
     const char *plain = shell("spmkit cc sim/estimate/coder_[mp]*.c -o $SCRATCH/plain.elf && "
@@ -242,6 +291,21 @@ int main(int argc, char **argv)
     RUN_TESTp(refuses_with_a_line, "", "--layers 4K,1K", "--layers takes growing sizes");
     RUN_TESTp(refuses_with_a_line, deep_nest(13, 2), "", "f.c:14: loops are nested more than 12");
     RUN_TESTp(refuses_with_a_line, deep_nest(4, 1000000), "", "f.c:5: the loop runs more than");
+    RUN_TESTp(refuses_with_a_line, deep_nest(3, 999999), "",
+              "f.c:5: the function makes more than 10^18");
+    RUN_TESTp(refuses_with_a_line, many_references(2010), "", "f.c:202: there are more than 2000");
+    RUN_TESTp(refuses_with_a_line, call_tree(12, 9), "", "takes more than 200000 steps");
+    RUN_TESTp(refuses_with_a_line, "", "$(yes f.c | head -31)", "at most 31 versions");
+    RUN_TESTp(notes_what_is_past_its_reach, call_tree(20, 1), "nested more than 15 deep");
+    RUN_TESTp(notes_what_is_past_its_reach,
+              "char a[2][2][2][2][2][2][2][2][2]; void f(void) { a[1][1][1][1][1][1][1][1][1]++; }",
+              "counted as off-chip");
+    RUN_TESTp(notes_what_is_past_its_reach,
+              "int a[999]; void f(int *b) { for (int k = 0; k < 9; k++) { int v = b[k] & 255;\n"
+              "for (int i = 0; i < 9; i++) a[v + i]++; } }",
+              "depends on v, which is not affine");
+    RUN_TEST1(has_an_exact_curve_up_to_32_copies, 32);
+    RUN_TEST1(has_an_exact_curve_up_to_32_copies, 33);
     RUN_TEST(prefers_the_localized_coder);
     GREATEST_MAIN_END();
 }

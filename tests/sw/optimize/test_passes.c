@@ -99,11 +99,11 @@ static const struct gain gains[] = {
      "for (int i = 0; i < COUNT; i++) { int at = draw(); if (a[at] == i % 1500 - 9) draw(); sum += "
      "at; }",
      1.5},
-    {"--only alt-1 --config cache --set memory.latency=900",
-     "for (int i = 0; i < COUNT; i++) x[i] %= 12000; for (int i = 0; i < COUNT; i++) sum += "
-     "a[x[i]];",
-     1.1},
-    {"--only alt-2 --config cache", "for (int i = 0; i < COUNT; i++) sum += a[x[i]];", 1.3},
+    {"--only alt-1 --config cache",
+     "for (int i = 0; i < COUNT; i++) x[i] = 4 * i + x[i] % 99; for (int i = 0; i < COUNT; i++) "
+     "sum += a[x[i]]++;",
+     1.25},
+    {"--only alt-2 --config cache", "for (int i = 0; i < COUNT; i++) sum += a[x[i]]++;", 2},
 };
 
 TEST speeds_its_pattern_up(const struct gain *gain)
@@ -123,8 +123,7 @@ static const char *const refusals[][3] = {
      "the range of its indices is not known"},
     {"ahead", "int i = 0; if (argc) goto in; for (; i < COUNT; i++) { in: sum += a[x[i]]; }",
      "a goto jumps into it"},
-    {"alt-1", "for (int i = 0; i < COUNT; i++) sum += a[x[i]] + rand();",
-     "it calls a function that may store"},
+    {"alt-1", "ADD_ALL();", "it is part of a macro"},
 };
 
 TEST says_why_not(const char *const refusal[3])

@@ -242,9 +242,32 @@ TEST runs_the_original_while_the_buffer_is_held(void)
     PASS();
 }
 
+TEST runs_the_original_without_a_way_to_copy(const char *system)
+{
+    build(scratch_file("far.c", "int data[4000];\n"
+                                "int main(void) { for (int i = 0; i < 4000; i++) data[i] += i;\n"
+                                "  return data[3999] != 3999; }\n"),
+          "--force");
+    ASSERT_EQ(0, run("", "tiled.elf", "").status);
+    ASSERT_EQ(32000, figure("counters/copy_bytes"));
+    ASSERT_EQ(0, run(system, "tiled.elf", "").status);
+    ASSERT_EQ(0, figure("counters/copy_bytes"));
+    PASS();
+}
+
+static const char *repeated(const char *text, int count)
+{
+    return count ? formatted("%s%s", text, repeated(text, count - 1)) : "";
+}
+
 TEST says_why_it_leaves_a_loop_alone(void)
 {
-    static const char *const cases[][2] = {
+    const char *const cases[][2] = {
+        {"switch (n) { case 1: for (i = 0; i < n; i++) { case 2: a[i] = 0; } }",
+         "a jump can enter it"},
+        {"for (i = 0; i < n; i++) { a[i] = 0; __asm__(\"\"); }", "it has volatile, asm"},
+        {formatted("for (i = 0; i < n; i++) a[i] = %s0;", repeated("a[i] + ", 200)),
+         "it has more than 200 array references"},
         {"for (i = 0; i < n; i++) if (a[i]) break;", "it can end early"},
         {"for (i = 0; i < n; i++) if (a[i]) goto out;", "it can end early"},
         {"for (i = 0; i < n; i++) if (a[i]) return 1;", "it can end early"},
@@ -318,6 +341,8 @@ int main(int argc, char **argv)
     RUN_TEST(beats_the_cache);
     RUN_TEST(checks_pointers_as_it_runs);
     RUN_TEST(runs_the_original_while_the_buffer_is_held);
+    RUN_TEST1(runs_the_original_without_a_way_to_copy, "--set dma.queue=0");
+    RUN_TEST1(runs_the_original_without_a_way_to_copy, "--set map.cacheable_last=0x7fffffff");
     RUN_TEST(says_why_it_leaves_a_loop_alone);
     for (uint32_t seed = 0; seed < (seeds ? strtoul(seeds, NULL, 10) : 2); seed++) {
         RUN_TEST1(keeps_the_results_of_random_nests, seed);
