@@ -1,5 +1,6 @@
 #include "sw/optimize/heat.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,6 +27,7 @@ struct slot {
 struct heat_map {
     struct file_heat *files;
     size_t file_count;
+    pthread_mutex_t lock;               /* over these two, as passes ask side by side */
     char *asked_path, *asked_real_path; /* the latest */
 
     spmkit *simulation;
@@ -35,7 +37,10 @@ struct heat_map {
 
 struct heat_map *heat_map_create(void)
 {
-    return allocated(calloc(1, sizeof(struct heat_map)));
+    struct heat_map *map = allocated(calloc(1, sizeof *map));
+
+    pthread_mutex_init(&map->lock, NULL);
+    return map;
 }
 
 void heat_map_destroy(struct heat_map *map)
@@ -104,6 +109,7 @@ struct heat heat_map_sum(struct heat_map *map, const char *path, unsigned first_
 {
     struct heat sum = {0};
 
+    pthread_mutex_lock(&map->lock);
     if (!map->asked_path || strcmp(map->asked_path, path) != 0) {
         free(map->asked_path);
         free(map->asked_real_path);
@@ -122,5 +128,6 @@ struct heat heat_map_sum(struct heat_map *map, const char *path, unsigned first_
             sum.stall_cycles += file->lines[line].stall_cycles;
         }
     }
+    pthread_mutex_unlock(&map->lock);
     return sum;
 }

@@ -69,6 +69,12 @@ void optimizer_link_again(struct optimizer *optimizer);
 
 void optimizer_free(struct optimizer *optimizer);
 
+/* A copy for another thread, with no remarks. The files must have been parsed, if it needs them. */
+struct optimizer optimizer_fork(const struct optimizer *optimizer);
+
+/* Takes over what the copy has made. */
+void optimizer_join(struct optimizer *optimizer, struct optimizer *fork);
+
 /* Says what is going on, once the user has had to wait. */
 void optimizer_tell(struct optimizer *optimizer, const char *format, ...) FORMAT_AT(2);
 

@@ -3,7 +3,8 @@
  * A pass studies the unchanged program and proposes candidates. The driver builds them in
  * combination, runs the training inputs, drops what changes the output or saves no cycles, and
  * writes a remark for each. A candidate must be right on every input: training decides only profit.
- * Passes run one at a time, and own nothing that they get from these functions. */
+ * Passes run side by side, each with an optimizer of its own, and own nothing that they get from
+ * these functions. */
 #ifndef SW_OPTIMIZE_PASS_H
 #define SW_OPTIMIZE_PASS_H
 
@@ -14,12 +15,6 @@
 #include "sw/source/source.h"
 
 struct optimizer;
-
-struct pass {
-    const char *name;
-    void (*propose)(struct optimizer *optimizer);
-    bool is_rival;
-};
 
 /* One of the user's C files. Only these can be edited, and not the headers that they include. */
 struct unit {

@@ -8,19 +8,38 @@
 #include "sw/optimize/optimizer.h"
 #include "sw/optimize/policy.h"
 #include "sw/optimize/tile/tile.h"
+#include "sw/simulate/parallel.h"
 
-/* A rival runs only when --only names it. */
-static const struct pass passes[] = {
-    {"memo", memo_propose, .is_rival = false},
-    {"tile", tile_propose, .is_rival = false},
-    {"gather", gather_propose, .is_rival = false},
-    {"ahead", ahead_propose, .is_rival = false},
-    {"markov", markov_propose, .is_rival = false},
-    {"heap", heap_propose, .is_rival = false},
-    {"policy", policy_propose, .is_rival = false},
-    {"alt-1", range_copy_propose, .is_rival = true},
-    {"alt-2", element_copy_propose, .is_rival = true},
+/* The passes of one team share a thread. Those for irregular references share the census too. */
+enum team {
+    TEAM_MEMO,
+    TEAM_TILE,
+    TEAM_IRREGULAR,
+    TEAM_LINK, /* needs no source */
+    TEAMS
+};
+
+static const struct pass {
+    const char *name;
+    void (*propose)(struct optimizer *optimizer);
+    enum team team;
+    bool is_rival; /* so it runs only when --only names it */
+} passes[] = {
+    {"memo", memo_propose, .team = TEAM_MEMO},
+    {"tile", tile_propose, .team = TEAM_TILE},
+    {"gather", gather_propose, .team = TEAM_IRREGULAR},
+    {"ahead", ahead_propose, .team = TEAM_IRREGULAR},
+    {"markov", markov_propose, .team = TEAM_IRREGULAR},
+    {"heap", heap_propose, .team = TEAM_LINK},
+    {"policy", policy_propose, .team = TEAM_LINK},
+    {"alt-1", range_copy_propose, TEAM_IRREGULAR, .is_rival = true},
+    {"alt-2", element_copy_propose, TEAM_IRREGULAR, .is_rival = true},
     {NULL},
+};
+
+struct teams {
+    const char *list;
+    struct optimizer optimizers[TEAMS];
 };
 
 static bool is_named(const char *name, const char *list)
@@ -57,12 +76,20 @@ void passes_check(const char *list)
     text_free(&known);
 }
 
-void passes_run(struct optimizer *optimizer, const char *list)
+static bool is_chosen(const struct pass *pass, const char *list)
 {
+    return list ? is_named(pass->name, list) : !pass->is_rival;
+}
+
+static void run_team(void *context, size_t team)
+{
+    struct teams *teams = context;
+    struct optimizer *optimizer = &teams->optimizers[team];
+
     for (const struct pass *pass = passes; pass->name; pass++) {
         size_t known = optimizer->remark_count;
 
-        if (list ? !is_named(pass->name, list) : pass->is_rival) {
+        if (pass->team != team || !is_chosen(pass, teams->list)) {
             continue;
         }
         optimizer_tell(optimizer, "%s: studying the program", pass->name);
@@ -71,6 +98,26 @@ void passes_run(struct optimizer *optimizer, const char *list)
         if (optimizer->remark_count == known) {
             optimizer_decline(optimizer, (struct site){0}, "found nothing that would pay");
         }
+    }
+}
+
+void passes_run(struct optimizer *optimizer, const char *list)
+{
+    struct teams teams = {.list = list};
+    size_t unit_count;
+
+    for (const struct pass *pass = passes; pass->name; pass++) {
+        if (is_chosen(pass, list) && pass->team != TEAM_LINK) {
+            optimizer->pass = pass->name;
+            optimizer_units(optimizer, &unit_count);
+        }
+    }
+    for (size_t team = 0; team < TEAMS; team++) {
+        teams.optimizers[team] = optimizer_fork(optimizer);
+    }
+    parallel_for(TEAMS, run_team, &teams);
+    for (size_t team = 0; team < TEAMS; team++) {
+        optimizer_join(optimizer, &teams.optimizers[team]);
     }
     stop_if_interrupted();
 }

@@ -91,6 +91,13 @@ void round_add_one(struct round *round, const struct candidate *candidate)
     round_add(round, added);
 }
 
+void round_drop(struct round *round, struct move *move)
+{
+    plan_free(&move->added);
+    plan_free(&move->plan);
+    *move = round->moves[--round->count];
+}
+
 /* The kept candidate that the move offers another way to hide stalls for, or NULL. */
 static const struct candidate *challenged(const struct optimizer *optimizer,
                                           const struct move *move)

@@ -31,6 +31,7 @@ struct round {
 /* Takes over `added`, whose candidates must go together. */
 void round_add(struct round *round, struct plan added);
 void round_add_one(struct round *round, const struct candidate *candidate);
+void round_drop(struct round *round, struct move *move);
 
 /* Releases the round. Moves that gained but were not the best stay open, to be measured again. */
 void round_play(struct round *round);

@@ -1,19 +1,10 @@
 /* Chooses among the candidates, greedily and by measurement. The result depends on no clock. */
-#include <string.h>
-
+#include "sw/optimize/budget.h"
 #include "sw/optimize/round.h"
 
 #define MINOR_GAIN 0.002 /* candidates that expect less of all cycles are tried together */
 
-/* The budget is in seconds of one core, as a rough model of a host counts them. */
-#define BUDGET_SECONDS 50.0
-#define INSTRUCTIONS_A_SECOND 50e6
-#define SOURCE_BYTES_A_SECOND 40e3
-#define LINK_SECONDS 0.15
-
 enum {
-    STUDY_BUILDS = 4, /* what building and profiling took before the search */
-    LEAST_BUILDS = 6,
     ROUND_MOVES = 2, /* at least, where there are as many */
     ROUND_ALTERNATIVES = 4
 };
@@ -31,58 +22,6 @@ static bool fits(const struct optimizer *optimizer, struct plan *plan,
     bool has_room = plan_direct_bytes(plan) <= optimizer->subject.most_direct_bytes;
     plan_remove(plan, candidate);
     return has_room;
-}
-
-static double run_cost(const struct optimizer *optimizer)
-{
-    double seconds = LINK_SECONDS;
-
-    for (size_t run = 0; run < optimizer->training.count; run++) {
-        seconds +=
-            (double)optimizer->training.runs[run].totals.instructions / INSTRUCTIONS_A_SECOND;
-    }
-    return seconds;
-}
-
-static double study_cost(const struct optimizer *optimizer)
-{
-    size_t largest = 0;
-
-    for (size_t index = 0; index < optimizer->unit_count; index++) {
-        size_t bytes = optimizer->units[index].file.text.length;
-
-        largest = bytes > largest ? bytes : largest;
-    }
-    return STUDY_BUILDS * (run_cost(optimizer) + (double)largest / SOURCE_BYTES_A_SECOND);
-}
-
-static double cost(const struct optimizer *optimizer, const struct move *move)
-{
-    double seconds = run_cost(optimizer);
-
-    for (size_t index = 0; index < optimizer->unit_count; index++) {
-        const struct user_file *file = &optimizer->units[index].file;
-        bool is_edited = false;
-
-        FOR_EACH_CANDIDATE (candidate, &move->added) {
-            for (size_t edit = 0; edit < candidate->edits.count; edit++) {
-                const struct edit *change = &candidate->edits.items[edit];
-
-                is_edited |= change->span.file == file;
-                seconds += change->span.file == file
-                               ? (double)strlen(change->text) / SOURCE_BYTES_A_SECOND
-                               : 0;
-            }
-        }
-        seconds += is_edited ? (double)file->text.length / SOURCE_BYTES_A_SECOND : 0;
-    }
-    return seconds;
-}
-
-static bool has_budget(const struct optimizer *optimizer)
-{
-    return optimizer->spent_seconds < BUDGET_SECONDS * optimizer->effort ||
-           (double)optimizer->build_count < LEAST_BUILDS * optimizer->effort;
 }
 
 static bool is_minor(const struct optimizer *optimizer, const struct candidate *candidate)
@@ -177,7 +116,7 @@ static bool try_most_promising(struct optimizer *optimizer)
         return false;
     }
     for (size_t index = 0; index < round.count; index++) {
-        optimizer->spent_seconds += cost(optimizer, &round.moves[index]);
+        budget_charge(optimizer, &round.moves[index].added);
     }
     round_play(&round);
     give_up_hopeless(optimizer);
@@ -216,6 +155,36 @@ static void add_together(struct round *round, const char *pass, bool only_winner
     }
 }
 
+static uint64_t expected_of(const struct plan *added)
+{
+    uint64_t cycles = 0;
+
+    FOR_EACH_CANDIDATE (candidate, added) {
+        cycles += candidate->expected_cycles;
+    }
+    return cycles;
+}
+
+/* Of the moves that are slow to compile, keeps those that promise most. */
+static void drop_costly(struct round *round)
+{
+    for (;;) {
+        struct move *least = NULL;
+        size_t count = 0;
+
+        for (struct move *move = round->moves; move < round->moves + round->count; move++) {
+            if (!budget_finds_cheap(round->optimizer, &move->added)) {
+                least = count++ && expected_of(&least->added) < expected_of(&move->added) ? least
+                                                                                          : move;
+            }
+        }
+        if (count <= BUDGET_LAST_BUILDS) {
+            return;
+        }
+        round_drop(round, least);
+    }
+}
+
 /* What the budget has left over gets one move for each pass, and the winners a last one. */
 static void try_the_rest(struct optimizer *optimizer)
 {
@@ -231,6 +200,7 @@ static void try_the_rest(struct optimizer *optimizer)
         }
     }
     strings_free(&passes);
+    drop_costly(&each);
     round_play(&each);
     add_together(&last, NULL, true);
     round_play(&last);
@@ -300,8 +270,8 @@ void search(struct optimizer *optimizer)
         add_together(&round, NULL, false);
         round_play(&round);
     } else {
-        optimizer->spent_seconds = study_cost(optimizer);
-        while (has_budget(optimizer) && try_most_promising(optimizer)) {
+        budget_open(optimizer);
+        while (budget_remains(optimizer) && try_most_promising(optimizer)) {
         }
         try_the_rest(optimizer);
         try_keeping_buffer(optimizer);

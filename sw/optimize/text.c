@@ -92,15 +92,29 @@ void text_free(struct text *text)
     *text = (struct text){0};
 }
 
+static void strings_take(struct strings *strings, char *string)
+{
+    strings->items = allocated(reallocarray(strings->items, strings->count + 2, sizeof(char *)));
+    strings->items[strings->count++] = string;
+    strings->items[strings->count] = NULL;
+}
+
 void strings_add(struct strings *strings, const char *format, ...)
 {
     va_list arguments;
 
-    strings->items = allocated(reallocarray(strings->items, strings->count + 2, sizeof(char *)));
     va_start(arguments, format);
-    strings->items[strings->count++] = format_list(format, arguments);
+    strings_take(strings, format_list(format, arguments));
     va_end(arguments);
-    strings->items[strings->count] = NULL;
+}
+
+void strings_take_all(struct strings *strings, struct strings *others)
+{
+    for (size_t index = 0; index < others->count; index++) {
+        strings_take(strings, others->items[index]);
+    }
+    free(others->items);
+    *others = (struct strings){0};
 }
 
 void strings_add_all(struct strings *strings, const struct strings *others)

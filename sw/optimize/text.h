@@ -38,6 +38,10 @@ struct strings {
 
 void strings_add(struct strings *strings, const char *format, ...) FORMAT_AT(2);
 void strings_add_all(struct strings *strings, const struct strings *others);
+
+/* Leaves `others` empty. Its strings stay where they are. */
+void strings_take_all(struct strings *strings, struct strings *others);
+
 bool strings_have(const struct strings *strings, const char *string);
 void strings_free(struct strings *strings);
 

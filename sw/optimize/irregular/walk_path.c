@@ -202,7 +202,7 @@ static const struct source_symbol *visible_global(const struct walk *walk,
     for (size_t index = 0; index < unit->symbol_count; index++) {
         const struct source_symbol *other = unit->symbols[index];
 
-        if (strcmp(other->name, symbol->name) != 0) {
+        if (*other->name != *symbol->name || strcmp(other->name, symbol->name) != 0) {
             continue;
         }
         if (other->function == root->function->symbol || other->has_object_macro) {
