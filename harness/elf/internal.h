@@ -1,4 +1,4 @@
-/* The inside of a program, shared by the loader and the symbol reader. */
+/* The inside of a program, shared by the loader and the readers of its tables. */
 #ifndef HARNESS_ELF_INTERNAL_H
 #define HARNESS_ELF_INTERNAL_H
 
@@ -20,10 +20,16 @@ struct program {
 
     bool looked_for_dwarf;
     Dwarf *dwarf; /* or NULL */
+    bool has_ranges;
+    struct code_range *ranges; /* of its functions, by address */
+    size_t range_count;
 };
 
 /* Leaves the table empty if the file is stripped. */
 void program_find_symbols(struct program *program);
+
+/* The function or label that holds an address, or NULL. */
+const char *program_function_symbol(const struct program *program, uint32_t address);
 
 /* Reads the debug information on first use. NULL if there is none. */
 Dwarf *program_dwarf(struct program *program);

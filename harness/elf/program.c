@@ -157,6 +157,7 @@ void program_close(struct program *program)
     if (program == NULL) {
         return;
     }
+    free(program->ranges);
     dwarf_end(program->dwarf);
     elf_end(program->elf);
     if (program->file >= 0) {

@@ -1,8 +1,6 @@
-/* Names and source lines for addresses. */
+/* The symbol table. */
 #include "harness/elf/internal.h"
 
-#include <dwarf.h>
-#include <stdlib.h>
 #include <string.h>
 
 void program_find_symbols(struct program *program)
@@ -74,7 +72,7 @@ static bool labels_code_at(const struct program *program, const Elf32_Sym *symbo
            strchr("$.", symbol_name(program, symbol)[0]) == NULL;
 }
 
-static const char *function_symbol(const struct program *program, uint32_t address)
+const char *program_function_symbol(const struct program *program, uint32_t address)
 {
     const Elf32_Sym *label = NULL;
 
@@ -94,69 +92,4 @@ static const char *function_symbol(const struct program *program, uint32_t addre
         }
     }
     return label != NULL ? symbol_name(program, label) : NULL;
-}
-
-/* Not every compiler writes the table that dwarf_addrdie needs, so this asks each unit. */
-static bool find_unit(Dwarf *dwarf, uint32_t address, Dwarf_Die *die)
-{
-    Dwarf_CU *unit = NULL;
-
-    while (dwarf_get_units(dwarf, unit, &unit, NULL, NULL, die, NULL) == 0) {
-        if (dwarf_haspc(die, address) > 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The function that the source line is in, which the compiler may have inlined into another. */
-static const char *innermost_function(Dwarf_Die *unit, uint32_t address)
-{
-    Dwarf_Die *scopes = NULL;
-    int count = dwarf_getscopes(unit, address, &scopes);
-    const char *name = NULL;
-
-    for (int i = 0; i < count && name == NULL; i++) {
-        int tag = dwarf_tag(&scopes[i]);
-
-        if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) {
-            name = dwarf_diename(&scopes[i]);
-        }
-    }
-    free(scopes);
-    return name;
-}
-
-Dwarf *program_dwarf(struct program *program)
-{
-    if (!program->looked_for_dwarf) {
-        program->looked_for_dwarf = true;
-        program->dwarf = dwarf_begin_elf(program->elf, DWARF_C_READ, NULL);
-    }
-    return program->dwarf;
-}
-
-spmkit_place program_locate(struct program *program, uint32_t address)
-{
-    spmkit_place place = {0};
-    Dwarf_Die unit;
-
-    /* The linker leaves the debug information of discarded functions at address 0. */
-    if (!program_occupies(program, address, address)) {
-        return place;
-    }
-    if (program_dwarf(program) != NULL && find_unit(program->dwarf, address, &unit)) {
-        Dwarf_Line *line = dwarf_getsrc_die(&unit, address);
-        int number = 0;
-
-        if (line != NULL && dwarf_lineno(line, &number) == 0 && number > 0) {
-            place.file = dwarf_linesrc(line, NULL, NULL);
-            place.line = (unsigned)number;
-        }
-        place.function = innermost_function(&unit, address);
-    }
-    if (place.function == NULL) {
-        place.function = function_symbol(program, address);
-    }
-    return place;
 }

@@ -6,7 +6,7 @@ umask 022
 
 version=$1
 shift
-tools=$(printf '%s\n' "$@" make | sed 's/:.*//; s/^gnuplot-nox$/& | gnuplot/' | sort -u | paste -sd,)
+tools=$(printf '%s\n' "$@" make pkgconf | sed 's/:.*//; s/^gnuplot-nox$/& | gnuplot/' | sort -u | paste -sd,)
 architecture=$(dpkg --print-architecture)
 tree=debian/spmkit
 doc=$tree/usr/share/doc/spmkit
