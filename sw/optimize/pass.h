@@ -70,6 +70,10 @@ struct site {
 struct site span_site(struct span span);
 struct site node_site(const struct source_node *node);
 
+enum {
+    REHEARSAL_SCALE = 4
+};
+
 struct generated_file {
     char *name; /* with no folder; a .c or .S file is compiled and linked, others can be included */
     struct text text;
@@ -91,6 +95,14 @@ struct candidate {
     /* It spends instructions to hide stalls, of which a larger input has more for each instruction.
      * So stalls count double when it is judged. */
     bool hides_stalls;
+
+    /* It may pay only while the data is as small as in training. So it must not lose when it is
+     * rehearsed on an SRAM that is REHEARSAL_SCALE times smaller, which stands for a larger input.
+     */
+    bool needs_rehearsal;
+
+    /* Takes its place there, if it has direct bytes. The driver frees it. */
+    struct candidate *understudy;
 
     struct edits edits;
     struct generated_file *files; /* see candidate_file() */

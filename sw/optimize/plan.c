@@ -132,6 +132,10 @@ void candidate_clear(struct candidate *candidate)
         free(candidate->files[index].name);
         text_free(&candidate->files[index].text);
     }
+    if (candidate->understudy) {
+        candidate_clear(candidate->understudy);
+    }
+    free(candidate->understudy);
     free(candidate->files);
     edits_free(&candidate->edits);
     strings_free(&candidate->link_options);

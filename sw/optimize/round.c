@@ -4,10 +4,12 @@
 #include <stdlib.h>
 
 #include "sw/cli/message.h"
+#include "sw/optimize/rehearsal.h"
 #include "sw/report/format.h"
 #include "sw/simulate/parallel.h"
 
 #define MOST_LOSS 0.005 /* on any one input */
+#define MOST_LOSS_FOR_GAIN 0.1
 
 enum {
     FORCED_SLOWDOWN = 50,
@@ -301,11 +303,44 @@ static bool is_beaten(const struct round *round, const struct move *move)
     return false;
 }
 
-void round_play(struct round *round)
+/* Returns false if the move fails. A large gain in training outweighs a small loss there. */
+static bool rehearse(struct optimizer *optimizer, struct move *move)
+{
+    bool is_needed = false;
+
+    FOR_EACH_CANDIDATE (candidate, &move->added) {
+        is_needed |= candidate->needs_rehearsal && !optimizer->subject.forced;
+    }
+
+    double gain = gain_of(optimizer, move);
+    double loss = is_needed ? rehearsal_loss(optimizer, &move->plan) : 0;
+    if (loss > fmax(MOST_LOSS, gain * MOST_LOSS_FOR_GAIN)) {
+        move->failure =
+            string_format("it saves %s, but would lose on larger data", format_percent(gain).text);
+    }
+    return !move->failure;
+}
+
+static struct move *find_best(const struct round *round)
 {
     struct move *best = NULL;
 
+    for (struct move *move = round->moves; move < round->moves + round->count; move++) {
+        if (!move->failure && (move->added.count > 1 || !is_beaten(round, move)) &&
+            (!best || move->cycles < best->cycles)) {
+            best = move;
+        }
+    }
+    return best;
+}
+
+void round_play(struct round *round)
+{
+    struct move *best;
+
     run_round(round);
+    while ((best = find_best(round)) && !rehearse(round->optimizer, best)) {
+    }
     for (struct move *move = round->moves; move < round->moves + round->count; move++) {
         bool is_alone = move->added.count == 1;
         char *beaten = string_format("it saves %s, and an alternative is preferred",
@@ -322,9 +357,6 @@ void round_play(struct round *round)
             }
             remark_of(candidate)->is_wrong = move->is_wrong;
             remark_of(candidate)->has_gained = !failure;
-        }
-        if (!failure && (!best || move->cycles < best->cycles)) {
-            best = move;
         }
         free(reason);
         free(beaten);

@@ -179,6 +179,7 @@ static void propose(struct study *study, struct candidate *draft, struct text *d
     draft->pass = candidate->pass;
     draft->description = candidate->description;
     draft->group = ALTERNATIVES;
+    draft->needs_rehearsal = !study->subject->hot_bytes;
 
     /* The segments' allocator saves some tens of cycles an object. The share of the stalls is low,
      * so that prefetching goes first: its gain grows with the input, and that of placement shrinks.
@@ -223,41 +224,54 @@ static uint32_t divide(struct study *study, uint32_t direct_bytes)
     return best_bytes;
 }
 
-static void propose_direct(struct study *study, uint32_t direct_bytes)
+static struct candidate draft_direct(struct study *study, uint32_t direct_bytes,
+                                     struct text *description)
 {
     uint32_t segment_bytes = divide(study, direct_bytes);
     uint32_t room_bytes =
         segment_bytes < direct_bytes ? direct_bytes - segment_bytes - STEP_BYTES : 0;
     struct candidate draft = {.direct_bytes = direct_bytes};
-    struct text description = {0};
 
     if (study->has_layer) {
-        add_hot_heap(study, &draft, segment_bytes, segment_bytes != 0, &description);
+        add_hot_heap(study, &draft, segment_bytes, segment_bytes != 0, description);
     }
 
     struct selection rivals = residents_select(&study->residents, room_bytes, &draft);
 
     if (rivals.global_count) {
-        text_add(&description, "%s%s", description.length ? ", " : "", rivals.densest->name);
+        text_add(description, "%s%s", description->length ? ", " : "", rivals.densest->name);
     }
     if (rivals.global_count > 1) {
-        text_add(&description, " and %zu more of the globals", rivals.global_count - 1);
+        text_add(description, " and %zu more of the globals", rivals.global_count - 1);
     }
     if (rivals.stack_bytes) {
-        text_add(&description, "%sthe top %s of the stack", description.length ? ", " : "",
+        text_add(description, "%sthe top %s of the stack", description->length ? ", " : "",
                  format_size(rivals.stack_bytes).text);
     }
     if (rivals.references) {
-        text_add(&description, " in direct ways");
+        text_add(description, " in direct ways");
     }
     if (!study->has_layer) {
         draft.direct_bytes = in_steps(rivals.global_bytes + rivals.stack_bytes + STEP_BYTES);
     }
+    return draft;
+}
+
+static void propose_direct(struct study *study, uint32_t direct_bytes)
+{
+    struct text description = {0}, unused = {0};
+    struct candidate draft = draft_direct(study, direct_bytes, &description);
+
     /* Fewer ways hold all that this would. */
     if (!description.length || draft.direct_bytes + study->subject->way_bytes <= direct_bytes) {
         candidate_clear(&draft);
         text_free(&description);
         return;
+    }
+    if (!study->subject->forced && direct_bytes / REHEARSAL_SCALE > 2 * STEP_BYTES) {
+        draft.understudy = allocated(malloc(sizeof draft));
+        *draft.understudy = draft_direct(study, direct_bytes / REHEARSAL_SCALE, &unused);
+        text_free(&unused);
     }
     propose(study, &draft, &description);
 }

@@ -1,0 +1,94 @@
+#include "sw/optimize/rehearsal.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "sw/cli/message.h"
+#include "sw/optimize/budget.h"
+#include "sw/simulate/config.h"
+#include "sw/simulate/parallel.h"
+
+enum {
+    MOST_SLOWDOWN = 50
+};
+
+struct rehearsal {
+    const struct optimizer *optimizer;
+    spmkit_config *config;
+    const struct plan *plans[2];
+    uint64_t cycles[2]; /* 0 after a failure */
+};
+
+static uint64_t run_all(const struct rehearsal *rehearsal, const char *elf)
+{
+    const struct training *training = &rehearsal->optimizer->training;
+    uint64_t cycles = 0;
+
+    for (size_t run = 0; run < training->count; run++) {
+        struct trial trial = training_trial(training, elf, run);
+
+        trial.config = rehearsal->config;
+        trial.max_cycles = MOST_SLOWDOWN * training->runs[run].totals.cycles;
+        trial_run(&trial);
+        spmkit_transcript_destroy(trial.options.host.transcript);
+        if (trial.end != TRIAL_EXITED && trial.end != TRIAL_CYCLE_LIMIT) {
+            return 0;
+        }
+        cycles += trial.statistics.whole.cycles + trial.statistics.whole.stall_cycles;
+    }
+    return cycles;
+}
+
+static void rehearse(void *context, size_t index)
+{
+    struct rehearsal *rehearsal = context;
+    struct plan plan = {0};
+    struct text messages = {0};
+
+    FOR_EACH_CANDIDATE (candidate, rehearsal->plans[index]) {
+        if (candidate->understudy || !candidate->direct_bytes) {
+            plan_add(&plan, candidate->understudy ? candidate->understudy : candidate);
+        }
+    }
+
+    char *elf = builder_build(rehearsal->optimizer->builder, &plan, &messages);
+    rehearsal->cycles[index] = elf ? run_all(rehearsal, elf) : 0;
+    builder_discard(elf);
+    text_free(&messages);
+    plan_free(&plan);
+}
+
+/* NULL if the hardware cannot be so small. */
+static spmkit_config *shrunken(const spmkit_config *config)
+{
+    spmkit_error error;
+    spmkit_config *copy = allocated(spmkit_config_copy(config, &error));
+    char *size = string_format("%" PRIu64, config_value(config, "spm.size") / REHEARSAL_SCALE);
+
+    if (config_value(config, "spm.direct") || !spmkit_config_set(copy, "spm.size", size, &error) ||
+        !spmkit_config_check(copy, &error)) {
+        spmkit_config_destroy(copy);
+        copy = NULL;
+    }
+    free(size);
+    return copy;
+}
+
+double rehearsal_loss(struct optimizer *optimizer, const struct plan *plan)
+{
+    struct rehearsal rehearsal = {optimizer, shrunken(optimizer->subject.config),
+                                  .plans = {&optimizer->plan, plan}};
+
+    if (!rehearsal.config) {
+        return 0;
+    }
+    parallel_for(2, rehearse, &rehearsal);
+    stop_if_interrupted();
+    spmkit_config_destroy(rehearsal.config);
+    for (size_t index = 0; index < 2; index++) {
+        budget_charge(optimizer, &(struct plan){0});
+    }
+    return rehearsal.cycles[0] && rehearsal.cycles[1]
+               ? (double)rehearsal.cycles[1] / (double)rehearsal.cycles[0] - 1
+               : 0;
+}

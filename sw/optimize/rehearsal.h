@@ -1,0 +1,13 @@
+/* What a larger input would do to a change, as far as the training inputs on a smaller SRAM show.
+ */
+#ifndef SW_OPTIMIZE_REHEARSAL_H
+#define SW_OPTIMIZE_REHEARSAL_H
+
+#include "sw/optimize/optimizer.h"
+
+/* The share of cycles that the plan then takes more than the optimizer's own, with stalls counted
+ * double, as they grow faster than the rest. 0 if there is no such SRAM, or a build or run fails on
+ * it. */
+double rehearsal_loss(struct optimizer *optimizer, const struct plan *plan);
+
+#endif
