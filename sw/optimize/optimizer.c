@@ -263,20 +263,6 @@ struct site node_site(const struct source_node *node)
     return (struct site){node->range.file->path, node->range.line};
 }
 
-struct site span_site(struct span span)
-{
-    return (struct site){span.file->path, span_line(span)};
-}
-
-struct heat optimizer_heat(const struct optimizer *optimizer, struct span span)
-{
-    if (span.end == span.begin) {
-        return (struct heat){0};
-    }
-    return heat_map_sum(optimizer->heat, span.file->path, span_line(span),
-                        span_line((struct span){span.file, span.end - 1, span.end}));
-}
-
 struct heat optimizer_node_heat(const struct optimizer *optimizer, const struct source_node *node)
 {
     return heat_map_sum(optimizer->heat, node->range.file->path, node->range.line,

@@ -50,6 +50,7 @@ struct optimizer {
     char *elf; /* NULL while that is the unchanged program */
     uint64_t *run_cycles;
     uint64_t cycles, stall_cycles;
+    uint64_t rehearsed_cycles; /* or 0 */
     struct step *steps;
     size_t step_count;
     size_t build_count;

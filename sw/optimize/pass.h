@@ -51,14 +51,13 @@ const struct subject *optimizer_subject(const struct optimizer *optimizer);
 /* Parses the files on first use. */
 const struct unit *optimizer_units(struct optimizer *optimizer, size_t *count);
 
-/* What the instructions of a span's lines did in the unchanged program, without their callees. */
+/* What the instructions of a node's lines did in the unchanged program, without their callees. */
 struct heat {
     uint64_t cycles; /* each data access is charged the time since the one before */
     uint64_t accesses;
     uint64_t stall_cycles;
 };
 
-struct heat optimizer_heat(const struct optimizer *optimizer, struct span span);
 struct heat optimizer_node_heat(const struct optimizer *optimizer, const struct source_node *node);
 
 /* Where a remark points. `file` may be NULL, for the program as a whole. */
@@ -67,7 +66,6 @@ struct site {
     unsigned line;
 };
 
-struct site span_site(struct span span);
 struct site node_site(const struct source_node *node);
 
 enum {
@@ -93,15 +91,11 @@ struct candidate {
     double least_gain;
 
     /* It spends instructions to hide stalls, of which a larger input has more for each instruction.
-     * So stalls count double when it is judged. */
+     * So stalls count double between it and its alternatives. */
     bool hides_stalls;
 
-    /* It may pay only while the data is as small as in training. So it must not lose when it is
-     * rehearsed on an SRAM that is REHEARSAL_SCALE times smaller, which stands for a larger input.
-     */
-    bool needs_rehearsal;
-
-    /* Takes its place there, if it has direct bytes. The driver frees it. */
+    /* Each change is rehearsed on an SRAM that is REHEARSAL_SCALE times smaller, which stands for a
+     * larger input. This takes its place there if it has direct bytes. The driver frees it. */
     struct candidate *understudy;
 
     struct edits edits;

@@ -46,7 +46,6 @@ void policy_propose(struct optimizer *optimizer)
             candidate->group = setting->group;
             candidate->expected_cycles = (uint64_t)(LEAST_GAIN * (double)subject->cycles);
             candidate->least_gain = LEAST_GAIN;
-            candidate->needs_rehearsal = true;
             text_add(&candidate->startup, "%s", setting->statement);
         }
     }

@@ -15,8 +15,11 @@ enum {
 struct rehearsal {
     const struct optimizer *optimizer;
     spmkit_config *config;
-    const struct plan *plans[2];
-    uint64_t cycles[2]; /* 0 after a failure */
+    struct part {
+        const struct plan *plan;
+        const char *elf;
+        uint64_t *cycles; /* 0 after a failure */
+    } parts[2];
 };
 
 static uint64_t run_all(const struct rehearsal *rehearsal, const char *elf)
@@ -41,18 +44,23 @@ static uint64_t run_all(const struct rehearsal *rehearsal, const char *elf)
 
 static void rehearse(void *context, size_t index)
 {
-    struct rehearsal *rehearsal = context;
+    const struct rehearsal *rehearsal = context;
+    struct part part = rehearsal->parts[index];
     struct plan plan = {0};
     struct text messages = {0};
 
-    FOR_EACH_CANDIDATE (candidate, rehearsal->plans[index]) {
+    if (!plan_kept_bytes(part.plan)) {
+        *part.cycles = run_all(rehearsal, part.elf);
+        return;
+    }
+    FOR_EACH_CANDIDATE (candidate, part.plan) {
         if (candidate->understudy || !candidate->direct_bytes) {
             plan_add(&plan, candidate->understudy ? candidate->understudy : candidate);
         }
     }
 
     char *elf = builder_build(rehearsal->optimizer->builder, &plan, &messages);
-    rehearsal->cycles[index] = elf ? run_all(rehearsal, elf) : 0;
+    *part.cycles = elf ? run_all(rehearsal, elf) : 0;
     builder_discard(elf);
     text_free(&messages);
     plan_free(&plan);
@@ -74,21 +82,24 @@ static spmkit_config *shrunken(const spmkit_config *config)
     return copy;
 }
 
-double rehearsal_loss(struct optimizer *optimizer, const struct plan *plan)
+double rehearsal_loss(struct optimizer *optimizer, struct move *move)
 {
-    struct rehearsal rehearsal = {optimizer, shrunken(optimizer->subject.config),
-                                  .plans = {&optimizer->plan, plan}};
+    const struct subject *subject = &optimizer->subject;
+    struct rehearsal rehearsal = {
+        optimizer,
+        subject->forced || subject->hot_bytes ? NULL : shrunken(subject->config),
+        {{&move->plan, move->elf, &move->rehearsed_cycles},
+         {&optimizer->plan, optimizer->elf ? optimizer->elf : subject->elf,
+          &optimizer->rehearsed_cycles}}};
 
     if (!rehearsal.config) {
         return 0;
     }
-    parallel_for(2, rehearse, &rehearsal);
+    parallel_for(optimizer->rehearsed_cycles ? 1 : 2, rehearse, &rehearsal);
     stop_if_interrupted();
     spmkit_config_destroy(rehearsal.config);
-    for (size_t index = 0; index < 2; index++) {
-        budget_charge(optimizer, &(struct plan){0});
-    }
-    return rehearsal.cycles[0] && rehearsal.cycles[1]
-               ? (double)rehearsal.cycles[1] / (double)rehearsal.cycles[0] - 1
+    budget_charge(optimizer, &(struct plan){0});
+    return move->rehearsed_cycles && optimizer->rehearsed_cycles
+               ? (double)move->rehearsed_cycles / (double)optimizer->rehearsed_cycles - 1
                : 0;
 }

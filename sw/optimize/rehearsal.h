@@ -3,11 +3,10 @@
 #ifndef SW_OPTIMIZE_REHEARSAL_H
 #define SW_OPTIMIZE_REHEARSAL_H
 
-#include "sw/optimize/optimizer.h"
+#include "sw/optimize/round.h"
 
-/* The share of cycles that the plan then takes more than the optimizer's own, with stalls counted
- * double, as they grow faster than the rest. 0 if there is no such SRAM, or a build or run fails on
- * it. */
-double rehearsal_loss(struct optimizer *optimizer, const struct plan *plan);
+/* The share of cycles that the move then takes more than the optimizer's plan. Stalls count double,
+ * as they grow faster than the rest. 0 if there is no such SRAM, or a build or run fails on it. */
+double rehearsal_loss(struct optimizer *optimizer, struct move *move);
 
 #endif

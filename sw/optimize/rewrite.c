@@ -91,11 +91,6 @@ static unsigned line_breaks(const char *bytes, size_t count)
     return breaks;
 }
 
-unsigned span_line(struct span span)
-{
-    return 1 + line_breaks(span.file->text.bytes, span.begin);
-}
-
 /* What follows `#line` or a lone `#`, if the line renumbers those after it. */
 static const char *renumbering(const char *line)
 {

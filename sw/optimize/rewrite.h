@@ -57,12 +57,6 @@ void edits_free(struct edits *edits);
 /* Adds the file's new text to `result`. False, adding nothing, if no edit is in this file. */
 bool edits_apply(const struct edits *edits, const struct user_file *file, struct text *result);
 
-/* From 1. */
-unsigned span_line(struct span span);
-
-/* For printf's "%.*s". */
-#define SPAN_TEXT(span) (int)((span).end - (span).begin), (span).file->text.bytes + (span).begin
-
 /* Adds a `#line` that leads back to this offset. It follows the file's own, as bison writes them.
  */
 void text_add_line_mark(struct text *text, const struct user_file *file, size_t offset);

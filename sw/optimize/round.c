@@ -93,6 +93,14 @@ void round_add_one(struct round *round, const struct candidate *candidate)
     round_add(round, added);
 }
 
+void round_add_removal(struct round *round, const struct candidate *candidate)
+{
+    struct move *move = APPEND(round->moves, round->count);
+
+    move->plan = plan_copy(&round->optimizer->plan);
+    plan_remove(&move->plan, candidate);
+}
+
 void round_drop(struct round *round, struct move *move)
 {
     plan_free(&move->added);
@@ -104,10 +112,10 @@ void round_drop(struct round *round, struct move *move)
 static const struct candidate *challenged(const struct optimizer *optimizer,
                                           const struct move *move)
 {
-    const struct candidate *added = move->added.candidates[0];
+    const struct candidate *added = move->added.count ? move->added.candidates[0] : NULL;
 
     FOR_EACH_CANDIDATE (member, &optimizer->plan) {
-        if (added->hides_stalls && candidates_are_alternatives(member, added)) {
+        if (added && added->hides_stalls && candidates_are_alternatives(member, added)) {
             return member;
         }
     }
@@ -186,13 +194,17 @@ static double weighted(const struct move *move, uint64_t cycles, uint64_t stall_
 static void judge(const struct optimizer *optimizer, struct move *move)
 {
     double gain = gain_of(optimizer, move);
-    double weighted_gain = 1 - weighted(move, move->cycles, move->stall_cycles) /
-                                   weighted(move, optimizer->cycles, optimizer->stall_cycles);
+    double least = move->added.count ? least_gain(&optimizer->plan, &move->added) : LEAST_GAIN;
 
-    if (move->cycles > optimizer->subject.cycles ||
-        weighted_gain < least_gain(&optimizer->plan, &move->added)) {
-        move->failure = challenged(optimizer, move) ? string_format("an alternative is preferred")
-                        : gain < LEAST_GAIN
+    if (challenged(optimizer, move)) {
+        double best = weighted(move, optimizer->cycles, optimizer->stall_cycles);
+
+        if (move->cycles > optimizer->subject.cycles ||
+            weighted(move, move->cycles, move->stall_cycles) > (1 - least) * best) {
+            move->failure = string_format("an alternative is preferred");
+        }
+    } else if (gain < least) {
+        move->failure = gain < LEAST_GAIN
                             ? string_format("it saves no cycles")
                             : string_format("it saves only %s", format_percent(gain).text);
     }
@@ -225,11 +237,15 @@ static void measure(void *context, size_t index)
 static void adopt(struct optimizer *optimizer, struct move *move)
 {
     uint64_t cycles_without = optimizer->cycles; /* the changes that it puts out */
+    const char *pass = move->added.count ? move->added.candidates[0]->pass : NULL;
 
     FOR_EACH_CANDIDATE (member, &optimizer->plan) {
         if (!plan_has(&move->plan, member)) {
             cycles_without += remark_of(member)->saved_cycles;
-            candidate_settle(member, false, "another change makes better use of its place");
+            candidate_settle(member, false,
+                             move->added.count ? "another change makes better use of its place"
+                                               : "later changes make it needless");
+            pass = pass ? pass : member->pass;
         }
     }
     FOR_EACH_CANDIDATE (member, &move->plan) {
@@ -241,8 +257,8 @@ static void adopt(struct optimizer *optimizer, struct move *move)
                 is_alone && move->cycles < cycles_without ? cycles_without - move->cycles : 0;
         }
     }
-    *APPEND(optimizer->steps, optimizer->step_count) = (struct step){
-        optimizer->subject.forced ? "all" : move->added.candidates[0]->pass, move->cycles};
+    *APPEND(optimizer->steps, optimizer->step_count) =
+        (struct step){optimizer->subject.forced ? "all" : pass, move->cycles};
     plan_free(&optimizer->plan);
     builder_discard(optimizer->elf);
     free(optimizer->run_cycles);
@@ -251,6 +267,7 @@ static void adopt(struct optimizer *optimizer, struct move *move)
     optimizer->run_cycles = move->run_cycles;
     optimizer->cycles = move->cycles;
     optimizer->stall_cycles = move->stall_cycles;
+    optimizer->rehearsed_cycles = move->rehearsed_cycles;
     *move = (struct move){.added = move->added};
 }
 
@@ -292,7 +309,8 @@ static double score(const struct round *round, const struct move *move)
 
 static bool is_beaten(const struct round *round, const struct move *move)
 {
-    for (const struct move *other = round->moves; other < round->moves + round->count; other++) {
+    for (const struct move *other = round->moves;
+         move->added.count == 1 && other < round->moves + round->count; other++) {
         if (!other->failure &&
             candidates_are_alternatives(move->added.candidates[0], other->added.candidates[0]) &&
             (score(round, other) < score(round, move) ||
@@ -306,14 +324,9 @@ static bool is_beaten(const struct round *round, const struct move *move)
 /* Returns false if the move fails. A large gain in training outweighs a small loss there. */
 static bool rehearse(struct optimizer *optimizer, struct move *move)
 {
-    bool is_needed = false;
-
-    FOR_EACH_CANDIDATE (candidate, &move->added) {
-        is_needed |= candidate->needs_rehearsal && !optimizer->subject.forced;
-    }
-
     double gain = gain_of(optimizer, move);
-    double loss = is_needed ? rehearsal_loss(optimizer, &move->plan) : 0;
+    double loss = rehearsal_loss(optimizer, move);
+
     if (loss > fmax(MOST_LOSS, gain * MOST_LOSS_FOR_GAIN)) {
         move->failure =
             string_format("it saves %s, but would lose on larger data", format_percent(gain).text);
@@ -326,8 +339,7 @@ static struct move *find_best(const struct round *round)
     struct move *best = NULL;
 
     for (struct move *move = round->moves; move < round->moves + round->count; move++) {
-        if (!move->failure && (move->added.count > 1 || !is_beaten(round, move)) &&
-            (!best || move->cycles < best->cycles)) {
+        if (!move->failure && !is_beaten(round, move) && (!best || move->cycles < best->cycles)) {
             best = move;
         }
     }
@@ -345,9 +357,9 @@ void round_play(struct round *round)
         bool is_alone = move->added.count == 1;
         char *beaten = string_format("it saves %s, and an alternative is preferred",
                                      format_percent(gain_of(round->optimizer, move)).text);
-        const char *failure = move->failure                        ? move->failure
-                              : is_alone && is_beaten(round, move) ? beaten
-                                                                   : NULL;
+        const char *failure = move->failure            ? move->failure
+                              : is_beaten(round, move) ? beaten
+                                                       : NULL;
         char *reason =
             string_format("%s%s", is_alone ? "" : "with others, ", failure ? failure : "");
 

@@ -18,6 +18,7 @@ struct move {
     char *elf;
     uint64_t *run_cycles;
     uint64_t cycles, stall_cycles;
+    uint64_t rehearsed_cycles;
     char *failure; /* why it cannot be kept, or NULL */
     bool is_wrong; /* it does not build, or changes the results */
 };
@@ -31,6 +32,10 @@ struct round {
 /* Takes over `added`, whose candidates must go together. */
 void round_add(struct round *round, struct plan added);
 void round_add_one(struct round *round, const struct candidate *candidate);
+
+/* A round with such moves must have no others. */
+void round_add_removal(struct round *round, const struct candidate *candidate);
+
 void round_drop(struct round *round, struct move *move);
 
 /* Releases the round. Moves that gained but were not the best stay open, to be measured again. */

@@ -206,6 +206,23 @@ static void try_the_rest(struct optimizer *optimizer)
     round_play(&last);
 }
 
+/* Prefetching in an inner loop, say, is pure cost once its outer loop prefetches. */
+static void try_without_each(struct optimizer *optimizer)
+{
+    struct plan kept = plan_copy(&optimizer->plan);
+
+    for (size_t index = 0; index + 1 < kept.count && budget_remains(optimizer); index++) {
+        struct round round = {optimizer, NULL, 0};
+
+        if (kept.candidates[index]->edits.count) {
+            budget_charge(optimizer, &(struct plan){&kept.candidates[index], 1});
+            round_add_removal(&round, kept.candidates[index]);
+            round_play(&round);
+        }
+    }
+    plan_free(&kept);
+}
+
 static void decline_open(struct optimizer *optimizer)
 {
     for (size_t index = 0; index < optimizer->remark_count; index++) {
@@ -274,6 +291,7 @@ void search(struct optimizer *optimizer)
         while (budget_remains(optimizer) && try_most_promising(optimizer)) {
         }
         try_the_rest(optimizer);
+        try_without_each(optimizer);
         try_keeping_buffer(optimizer);
     }
     decline_open(optimizer);

@@ -179,7 +179,6 @@ static void propose(struct study *study, struct candidate *draft, struct text *d
     draft->pass = candidate->pass;
     draft->description = candidate->description;
     draft->group = ALTERNATIVES;
-    draft->needs_rehearsal = !study->subject->hot_bytes;
 
     /* The segments' allocator saves some tens of cycles an object. The share of the stalls is low,
      * so that prefetching goes first: its gain grows with the input, and that of placement shrinks.

@@ -21,11 +21,6 @@ struct formulas *formulas_create(struct arena *arena)
     return formulas;
 }
 
-size_t formulas_count(const struct formulas *formulas)
-{
-    return formulas->count;
-}
-
 static bool are_equal(const struct formula *left, const struct formula *right)
 {
     return left->kind == right->kind && left->op == right->op && left->bytes == right->bytes &&

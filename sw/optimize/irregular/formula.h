@@ -37,7 +37,6 @@ struct formula {
 struct formulas;
 
 struct formulas *formulas_create(struct arena *arena);
-size_t formulas_count(const struct formulas *formulas);
 
 const struct formula *formula_constant(struct formulas *formulas, uint64_t value, bool is_wide);
 const struct formula *formula_object(struct formulas *formulas, const struct source_symbol *symbol,
