@@ -8,6 +8,7 @@ BENCH_WORKLOADS ?= $(WORKLOADS)
 BENCH_ELFS := $(BENCH)/nothing.elf \
 	$(foreach size,small full,$(BENCH_WORKLOADS:%=$(BENCH)/%-$(size).elf))
 
+TEST_NEEDS += $(BENCH)/filter-small.elf
 LINT_HOST_SOURCES += $(BENCH_SOURCES)
 LINT_FIRMWARE_SOURCES += sim/bench/portable.c
 

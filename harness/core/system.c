@@ -36,7 +36,7 @@ void system_report_jump(struct core *core, const struct op *op, uint32_t target,
     }
     core_report_hits(core);
     if (observer != NULL) {
-        observer(observers->context, &(spmkit_jump){cycle, op->pc, target});
+        observer(observers->context, &(spmkit_jump){cycle, op->pc, target, core->x[REGISTER_SP]});
     }
 }
 

@@ -32,7 +32,7 @@ static void stop_at_broken_handler(struct core *core, const struct trap *trap)
 static void jump_observed(struct core *core, uint32_t target,
                           void (*observer)(void *context, const spmkit_jump *jump))
 {
-    spmkit_jump jump = {.pc = core->pc, .target = target};
+    spmkit_jump jump = {.pc = core->pc, .target = target, .sp = core->x[REGISTER_SP]};
 
     core_jump(core, target);
     jump.cycle = core->cycle;

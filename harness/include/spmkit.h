@@ -280,6 +280,7 @@ typedef struct spmkit_jump {
     uint64_t cycle; /* in which the target starts */
     uint32_t pc;
     uint32_t target;
+    uint32_t sp; /* the stack pointer */
 } spmkit_jump;
 
 /* An access with no stall. Bit 0 of its pc is set for a store. */

@@ -179,3 +179,19 @@ bool gdb_read_hex(const char *text, void *bytes, size_t count)
     }
     return true;
 }
+
+void gdb_link_send_status(struct gdb_link *link, bool good)
+{
+    gdb_link_send(link, good ? "OK" : "E01");
+}
+
+bool gdb_take_number(const char **text, uint32_t *number, char follower)
+{
+    char *end;
+    unsigned long long value = strtoull(*text, &end, 16);
+    bool good = end != *text && *end == follower && value <= UINT32_MAX;
+
+    *number = (uint32_t)value;
+    *text = end + (good && follower != '\0');
+    return good;
+}

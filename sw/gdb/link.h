@@ -31,11 +31,15 @@ bool gdb_link_receive(struct gdb_link *link, char packet[GDB_PACKET_BYTES + 1]);
 /* The text has none of the characters $ # } and *. */
 void gdb_link_send(struct gdb_link *link, const char *text);
 void gdb_link_send_hex(struct gdb_link *link, const char *prefix, const void *bytes, size_t count);
+void gdb_link_send_status(struct gdb_link *link, bool good);
 
 /* Whether gdb has sent Ctrl-C or gone away. Never waits. */
 bool gdb_link_interrupted(struct gdb_link *link);
 
 /* False unless the text starts with two hexadecimal digits for each byte. */
 bool gdb_read_hex(const char *text, void *bytes, size_t count);
+
+/* Reads a hexadecimal number and the character after it, and moves past both. */
+bool gdb_take_number(const char **text, uint32_t *number, char follower);
 
 #endif

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "sw/cli/message.h"
+#include "sw/gdb/inspection.h"
 #include "sw/gdb/monitor.h"
 #include "sw/simulate/interrupt.h"
-#include "sw/trace/csr_names.h"
 
 /* In gdb's own numbering. */
 enum signal {
@@ -20,8 +20,6 @@ enum signal {
 };
 
 enum {
-    PLAIN_REGISTERS = SPMKIT_PC + 1,
-    FIRST_CSR = 65, /* in gdb's numbering */
     SLICE_CYCLES = 1 << 16
 };
 
@@ -40,11 +38,6 @@ struct session {
     spmkit_error error;
 };
 
-static void reply_status(struct session *session, bool good)
-{
-    gdb_link_send(session->link, good ? "OK" : "E01");
-}
-
 static void say(struct session *session, const char *text)
 {
     for (size_t count; *text != '\0'; text += count) {
@@ -53,109 +46,15 @@ static void say(struct session *session, const char *text)
     }
 }
 
-/* Reads a hexadecimal number and the character after it, and moves past both. */
-static bool take_number(const char **text, uint32_t *number, char follower)
-{
-    char *end;
-    unsigned long long value = strtoull(*text, &end, 16);
-    bool good = end != *text && *end == follower && value <= UINT32_MAX;
-
-    *number = (uint32_t)value;
-    *text = end + (good && follower != '\0');
-    return good;
-}
-
-static unsigned register_number(uint32_t gdb_number)
-{
-    return gdb_number >= FIRST_CSR ? SPMKIT_CSR + (gdb_number - FIRST_CSR) : gdb_number;
-}
-
-static void read_registers(struct session *session, const char *arguments)
-{
-    uint32_t values[PLAIN_REGISTERS];
-
-    (void)arguments;
-    for (unsigned i = 0; i < PLAIN_REGISTERS; i++) {
-        values[i] = spmkit_register(session->simulation, i);
-    }
-    gdb_link_send_hex(session->link, "", values, sizeof values);
-}
-
-static void write_registers(struct session *session, const char *arguments)
-{
-    uint32_t values[PLAIN_REGISTERS];
-    bool good = gdb_read_hex(arguments, values, sizeof values);
-
-    for (unsigned i = 0; good && i < PLAIN_REGISTERS; i++) {
-        good = spmkit_set_register(session->simulation, i, values[i], &session->error);
-    }
-    reply_status(session, good);
-}
-
-static void read_register(struct session *session, const char *arguments)
-{
-    uint32_t number;
-
-    if (!take_number(&arguments, &number, '\0')) {
-        reply_status(session, false);
-        return;
-    }
-
-    uint32_t value = spmkit_register(session->simulation, register_number(number));
-
-    gdb_link_send_hex(session->link, "", &value, sizeof value);
-}
-
-static void write_register(struct session *session, const char *arguments)
-{
-    uint32_t number;
-    uint32_t value;
-
-    reply_status(session, take_number(&arguments, &number, '=') &&
-                              gdb_read_hex(arguments, &value, sizeof value) &&
-                              spmkit_set_register(session->simulation, register_number(number),
-                                                  value, &session->error));
-}
-
-/* gdb asks again for what an answer leaves out. */
-static void read_memory(struct session *session, const char *arguments)
-{
-    uint8_t bytes[GDB_PACKET_BYTES / 2];
-    uint32_t address;
-    uint32_t count;
-
-    if (take_number(&arguments, &address, ',') && take_number(&arguments, &count, '\0')) {
-        for (count = count < sizeof bytes ? count : sizeof bytes; count > 0; count /= 2) {
-            if (spmkit_peek(session->simulation, address, bytes, count, &session->error)) {
-                gdb_link_send_hex(session->link, "", bytes, count);
-                return;
-            }
-        }
-    }
-    reply_status(session, false);
-}
-
-static void write_memory(struct session *session, const char *arguments)
-{
-    uint8_t bytes[GDB_PACKET_BYTES / 2];
-    uint32_t address;
-    uint32_t count;
-
-    reply_status(session,
-                 take_number(&arguments, &address, ',') && take_number(&arguments, &count, ':') &&
-                     count <= sizeof bytes && gdb_read_hex(arguments, bytes, count) &&
-                     spmkit_poke(session->simulation, address, bytes, count, &session->error));
-}
-
 static bool read_breakpoint(const char *arguments, spmkit_breakpoint *breakpoint)
 {
     static const unsigned kinds[] = {SPMKIT_ON_EXECUTE, SPMKIT_ON_EXECUTE, SPMKIT_ON_STORE,
                                      SPMKIT_ON_LOAD, SPMKIT_ON_LOAD | SPMKIT_ON_STORE};
     uint32_t type;
 
-    if (!take_number(&arguments, &type, ',') || type >= sizeof kinds / sizeof *kinds ||
-        !take_number(&arguments, &breakpoint->address, ',') ||
-        !take_number(&arguments, &breakpoint->size_bytes, '\0')) {
+    if (!gdb_take_number(&arguments, &type, ',') || type >= sizeof kinds / sizeof *kinds ||
+        !gdb_take_number(&arguments, &breakpoint->address, ',') ||
+        !gdb_take_number(&arguments, &breakpoint->size_bytes, '\0')) {
         return false;
     }
     breakpoint->on = kinds[type];
@@ -169,18 +68,18 @@ static void add_breakpoint(struct session *session, const char *arguments)
 {
     spmkit_breakpoint breakpoint;
 
-    reply_status(session,
-                 read_breakpoint(arguments, &breakpoint) &&
-                     spmkit_add_breakpoint(session->simulation, breakpoint, &session->error));
+    gdb_link_send_status(
+        session->link, read_breakpoint(arguments, &breakpoint) &&
+                           spmkit_add_breakpoint(session->simulation, breakpoint, &session->error));
 }
 
 static void remove_breakpoint(struct session *session, const char *arguments)
 {
     spmkit_breakpoint breakpoint;
 
-    reply_status(session,
-                 read_breakpoint(arguments, &breakpoint) &&
-                     spmkit_remove_breakpoint(session->simulation, breakpoint, &session->error));
+    gdb_link_send_status(session->link, read_breakpoint(arguments, &breakpoint) &&
+                                            spmkit_remove_breakpoint(session->simulation,
+                                                                     breakpoint, &session->error));
 }
 
 static void set_stop(struct session *session, char letter, unsigned number)
@@ -278,7 +177,7 @@ static void detach(struct session *session, const char *arguments)
 {
     (void)arguments;
     session->over = true;
-    reply_status(session, true);
+    gdb_link_send_status(session->link, true);
 }
 
 static void kill_program(struct session *session, const char *arguments)
@@ -290,7 +189,7 @@ static void kill_program(struct session *session, const char *arguments)
 static void stop_acknowledging(struct session *session, const char *arguments)
 {
     (void)arguments;
-    reply_status(session, true);
+    gdb_link_send_status(session->link, true);
     session->link->acknowledges = false;
 }
 
@@ -306,49 +205,6 @@ static void greet(struct session *session, const char *arguments)
     gdb_link_send(session->link, features);
 }
 
-/* With no operating system named, gdb would take Linux, and step by setting breakpoints. */
-static void describe_target(FILE *xml)
-{
-    fputs("<target><architecture>riscv:rv32</architecture><osabi>none</osabi>"
-          "<feature name='org.gnu.gdb.riscv.cpu'>",
-          xml);
-    for (unsigned i = 0; i < SPMKIT_PC; i++) {
-        fprintf(xml, "<reg name='x%u' bitsize='32'/>", i);
-    }
-    fputs("<reg name='pc' bitsize='32' type='code_ptr'/></feature>"
-          "<feature name='org.gnu.gdb.riscv.csr'>",
-          xml);
-    for (const struct csr_name *csr = csr_names; csr->name; csr++) {
-        fprintf(xml, "<reg name='%s' bitsize='32' regnum='%u' save-restore='no'/>", csr->name,
-                FIRST_CSR + csr->number);
-    }
-    fputs("</feature></target>", xml);
-}
-
-static void read_description(struct session *session, const char *arguments)
-{
-    char *text;
-    size_t size;
-    FILE *xml = allocated(open_memstream(&text, &size));
-    uint32_t offset;
-    uint32_t count;
-
-    fputc(' ', xml);
-    describe_target(xml);
-    fclose(xml);
-    if (take_number(&arguments, &offset, ',') && take_number(&arguments, &count, '\0') &&
-        offset < size) {
-        bool last = count >= size - 1 - offset;
-
-        text[offset] = last ? 'l' : 'm';
-        text[last ? size : offset + 1 + count] = '\0';
-        gdb_link_send(session->link, text + offset);
-    } else {
-        reply_status(session, false);
-    }
-    free(text);
-}
-
 static void monitor(struct session *session, const char *arguments)
 {
     char command[GDB_PACKET_BYTES / 2 + 1] = "";
@@ -361,7 +217,7 @@ static void monitor(struct session *session, const char *arguments)
     fclose(answer);
     say(session, text);
     free(text);
-    reply_status(session, true);
+    gdb_link_send_status(session->link, true);
 }
 
 static void dispatch(struct session *session, const char *packet)
@@ -371,12 +227,6 @@ static void dispatch(struct session *session, const char *packet)
         void (*serve)(struct session *session, const char *arguments);
     } commands[] = {
         {"?", repeat_stop},
-        {"g", read_registers},
-        {"G", write_registers},
-        {"p", read_register},
-        {"P", write_register},
-        {"m", read_memory},
-        {"M", write_memory},
         {"Z", add_breakpoint},
         {"z", remove_breakpoint},
         {"c", resume},
@@ -388,7 +238,6 @@ static void dispatch(struct session *session, const char *packet)
         {"vKill", kill_program},
         {"qSupported", greet},
         {"QStartNoAckMode", stop_acknowledging},
-        {"qXfer:features:read:target.xml:", read_description},
         {"qRcmd,", monitor},
     };
 
@@ -400,7 +249,9 @@ static void dispatch(struct session *session, const char *packet)
             return;
         }
     }
-    gdb_link_send(session->link, "");
+    if (!gdb_inspect(session->link, session->simulation, packet)) {
+        gdb_link_send(session->link, "");
+    }
 }
 
 bool gdb_serve(struct gdb_link *link, spmkit *simulation, uint64_t max_cycles)

@@ -83,8 +83,7 @@ uint32_t calls_edge(struct calls *calls, const spmkit_jump *jump)
     return edge;
 }
 
-void calls_enter(struct calls *calls, const spmkit_jump *jump, uint32_t sp, uint32_t edge,
-                 bool tail)
+void calls_enter(struct calls *calls, const spmkit_jump *jump, uint32_t edge, bool tail)
 {
     struct task *task = &calls->task;
     uint32_t tail_calls =
@@ -103,7 +102,7 @@ void calls_enter(struct calls *calls, const spmkit_jump *jump, uint32_t sp, uint
     struct frame *frame = &task->frames[task->depth++];
 
     frame->pc = jump->pc;
-    frame->sp = sp;
+    frame->sp = jump->sp;
     frame->caller = task->function;
     frame->edge = edge;
     frame->tail_calls = tail_calls;
@@ -182,33 +181,33 @@ __attribute__((noinline)) static void find_way(struct calls *calls, uint32_t tar
     }
 }
 
-void calls_return(struct calls *calls, const spmkit_jump *jump, uint32_t sp)
+void calls_return(struct calls *calls, const spmkit_jump *jump)
 {
-    size_t count = frames_ended(&calls->task, jump->target, sp);
+    size_t count = frames_ended(&calls->task, jump->target, jump->sp);
 
     pass_time(calls, jump->cycle);
     if (count == 0) {
-        find_way(calls, jump->target, sp);
-        count = frames_ended(&calls->task, jump->target, sp);
+        find_way(calls, jump->target, jump->sp);
+        count = frames_ended(&calls->task, jump->target, jump->sp);
     }
     while (count-- > 0) {
         pop(calls, &calls->task);
     }
 }
 
-void calls_trap(struct calls *calls, const spmkit_jump *jump, uint32_t sp)
+void calls_trap(struct calls *calls, const spmkit_jump *jump)
 {
     pass_time(calls, jump->cycle);
-    calls->task.trap_sp = sp;
+    calls->task.trap_sp = jump->sp;
     park(calls, jump->target);
 }
 
-void calls_trap_return(struct calls *calls, const spmkit_jump *jump, uint32_t sp)
+void calls_trap_return(struct calls *calls, const spmkit_jump *jump)
 {
     pass_time(calls, jump->cycle);
     end_task(calls, &calls->task);
     for (size_t index = calls->parked_count; index-- > 0;) {
-        if (calls->parked[index].trap_sp == sp) {
+        if (calls->parked[index].trap_sp == jump->sp) {
             resume(calls, index);
             break;
         }

@@ -79,12 +79,10 @@ void calls_free(struct calls *calls);
 /* The edge of the call graph for this jump. */
 uint32_t calls_edge(struct calls *calls, const spmkit_jump *jump);
 
-/* `sp` is the stack pointer after the jump. */
-void calls_enter(struct calls *calls, const spmkit_jump *jump, uint32_t sp, uint32_t edge,
-                 bool tail);
-void calls_return(struct calls *calls, const spmkit_jump *jump, uint32_t sp);
-void calls_trap(struct calls *calls, const spmkit_jump *jump, uint32_t sp);
-void calls_trap_return(struct calls *calls, const spmkit_jump *jump, uint32_t sp);
+void calls_enter(struct calls *calls, const spmkit_jump *jump, uint32_t edge, bool tail);
+void calls_return(struct calls *calls, const spmkit_jump *jump);
+void calls_trap(struct calls *calls, const spmkit_jump *jump);
+void calls_trap_return(struct calls *calls, const spmkit_jump *jump);
 
 /* Ends every call that is still open. */
 void calls_finish(struct calls *calls, uint64_t cycle);

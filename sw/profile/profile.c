@@ -155,7 +155,7 @@ static inline void enter(struct profile *profile, const spmkit_jump *jump, bool 
 {
     struct calls *calls = &profile->calls;
     struct jump_memory *memory = &page_of(profile, jump->pc)->jumps[slot_of(jump->pc)];
-    uint32_t sp = stack_pointer(profile);
+    uint32_t sp = jump->sp;
 
     if (memory->target != jump->target + 1) {
         *memory = (struct jump_memory){jump->target + 1, calls_edge(calls, jump)};
@@ -166,7 +166,7 @@ static inline void enter(struct profile *profile, const spmkit_jump *jump, bool 
             note_main(profile, sp);
         }
     }
-    calls_enter(calls, jump, sp, memory->edge, tail);
+    calls_enter(calls, jump, memory->edge, tail);
 
     const struct allocator *allocator = profile->allocator_of[calls->task.function];
 
@@ -203,7 +203,7 @@ static void on_return(void *context, const spmkit_jump *jump)
     struct profile *profile = context;
     struct task *task = &profile->calls.task;
 
-    calls_return(&profile->calls, jump, stack_pointer(profile));
+    calls_return(&profile->calls, jump);
     if (task->request.depth > task->depth) {
         end_request(profile, &task->request, jump->cycle);
     }
@@ -213,14 +213,14 @@ static void on_trap(void *context, const spmkit_jump *jump)
 {
     struct profile *profile = context;
 
-    calls_trap(&profile->calls, jump, stack_pointer(profile));
+    calls_trap(&profile->calls, jump);
 }
 
 static void on_trap_return(void *context, const spmkit_jump *jump)
 {
     struct profile *profile = context;
 
-    calls_trap_return(&profile->calls, jump, stack_pointer(profile));
+    calls_trap_return(&profile->calls, jump);
 }
 
 struct profile *profile_create(const char *elf, const char *allocators, spmkit_error *error)

@@ -1,7 +1,6 @@
 #include "sw/report/page.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 
 #include "sw/cli/message.h"
@@ -56,18 +55,6 @@ void page_element(struct page *page, const char *tag, const char *text)
     fprintf(page->file, "<%s>", tag);
     page_text(page, text);
     fprintf(page->file, "</%s>\n", tag);
-}
-
-void page_elementf(struct page *page, const char *tag, const char *format, ...)
-{
-    va_list arguments;
-    char *text;
-
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    page_element(page, tag, allocated(length < 0 ? NULL : text));
-    free(text);
 }
 
 void page_legend_entry(struct page *page, size_t colour, const char *name)

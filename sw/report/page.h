@@ -23,8 +23,6 @@ void page_begin(struct page *page, const char *title);
 
 /* `tag` is such as "p", "h2" or "pre". A page opens with its answer, in a sentence, as "h1". */
 void page_element(struct page *page, const char *tag, const char *text);
-void page_elementf(struct page *page, const char *tag, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
 
 /* The first row holds the headings. Empties the table. */
 void page_table(struct page *page, struct table table);

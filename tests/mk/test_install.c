@@ -91,6 +91,7 @@ TEST the_package_builds_new_hardware_in_the_users_cache(void)
 
     ASSERT_EQm(run.err, 0, run.status);
     ASSERT_CONTAINS(run.out, "verilator");
+    ASSERT_CONTAINS(run.out, "pkgconf");
     run = as_user("deb/usr", "run='spmkit run --config cache --set spm.size=2K p.elf'\n"
                              "XDG_CACHE_HOME=/dev/null $run 2>&1 || true\n"
                              "$run --engine lockstep\n"
