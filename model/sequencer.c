@@ -443,7 +443,6 @@ __attribute__((flatten)) void sequencer_step(struct subsystem *spm, uint64_t unt
     struct sequencer *sequencer = &spm->sequencer;
     const struct access *demand = sequencer->demand;
 
-    until_cycle = earlier(until_cycle, subsystem_others_next_cycle(spm));
     do {
         if (sequencer->state == SEQUENCER_IDLE) {
             choose(spm, sequencer->next_cycle);

@@ -56,8 +56,8 @@ struct sequencer {
     struct timeline blocks; /* and each of their blocks */
 };
 
-/* Takes the next step, and those that come before `until_cycle` and before any other block's. It
- * stops once it has taken the core's access. */
+/* Takes the next step, and those of the same job that come before `until_cycle`. It goes on to
+ * further jobs until another block is due, or it has taken the core's access. */
 void sequencer_step(struct subsystem *spm, uint64_t until_cycle);
 
 /* Something that may let a job start shows from `cycle` on. */

@@ -80,7 +80,7 @@ static inline void subsystem_step(struct subsystem *spm, uint64_t cycle, uint64_
     } else if (spm->copy_engine.next_cycle == cycle) {
         copy_engine_step(spm);
     } else {
-        sequencer_step(spm, until_cycle);
+        sequencer_step(spm, earlier(until_cycle, subsystem_others_next_cycle(spm)));
     }
 }
 

@@ -55,6 +55,29 @@ TEST the_rtl_agrees_on_that_pattern(const struct pattern *pattern)
     PASS();
 }
 
+/* Some of these stores fall in the very cycle of a peek, while another predictor steps too. */
+TEST the_rtl_agrees_on_pointers_that_change_under_a_peek(void)
+{
+    const char *program =
+        compile_firmware("relink",
+                         "void *volatile nodes[8192][8] __attribute__((aligned(32)));\n"
+                         "int main(void) {\n"
+                         "    for (unsigned i = 0, r = 1; i < 20000; i++) {\n"
+                         "        r = r * 1664525 + 1013904223;\n"
+                         "        void *volatile *node = nodes[r >> 19];\n"
+                         "        void *other = r & 1024 ? (void *)nodes[r % 8192] : 0;\n"
+                         "        node[r >> 11 & 7] = other;\n"
+                         "        (void)nodes[i * 3 % 8192][0];\n"
+                         "#pragma GCC unroll 8\n"
+                         "        for (int k = 0; k < 8; k++) node[k] = other;\n"
+                         "    }\n"
+                         "}\n",
+                         "");
+
+    return the_rtl_agrees_on_that_pattern(
+        &(struct pattern){"pointer", formatted("--config ddr %s", program)});
+}
+
 TEST random_accesses_lose_under_five_percent(const char *memory)
 {
     static const char *const programs[] = {KERNELS "random.elf -- 50000 20000",
@@ -217,6 +240,7 @@ int main(int argc, char **argv)
             RUN_TEST1(the_rtl_agrees_on_that_pattern, &patterns[i]);
         }
     }
+    RUN_TEST(the_rtl_agrees_on_pointers_that_change_under_a_peek);
     RUN_TEST1(random_accesses_lose_under_five_percent, "");
     RUN_TEST1(random_accesses_lose_under_five_percent, "--config ddr");
     RUN_TEST1(random_accesses_lose_under_five_percent, "--config sdram");
