@@ -24,6 +24,8 @@ extern uintptr_t spm_heap_end;
 /* sbrk has never handed out the memory from here on, which holds zeros. */
 extern uintptr_t spm_heap_untouched;
 
+void spm_heap_match(uintptr_t original_start);
+
 /* What start-up calls after the constructors, which may change it. */
 typedef int main_function(int argc, char **argv, char **environment);
 extern main_function *spm_main;

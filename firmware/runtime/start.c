@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 enum {
+    MATCHED_HEAP_BYTES = 512,
     MOST_STACK_BYTES = 8 << 20,
     PAGE_BYTES = 4096,
     PROCESS = 1
@@ -121,6 +122,15 @@ REPLACEABLE void *sbrk(ptrdiff_t increment)
         spm_heap_untouched = (uintptr_t)heap_top;
     }
     return (void *)top;
+}
+
+/* For `spmkit optimize`. A changed program's objects then lie in their blocks as the original's do,
+ * which can decide between one miss and two for each. */
+void spm_heap_match(uintptr_t original_start)
+{
+    if (heap_top == __heap_start) {
+        heap_top += (original_start - (uintptr_t)heap_top) % MATCHED_HEAP_BYTES;
+    }
 }
 
 /* For spm_track.h. Taking it from the far end leaves every heap address as it was. */

@@ -7,6 +7,7 @@
 #include "sw/cli/message.h"
 #include "sw/optimize/includes.h"
 #include "sw/optimize/irregular/census.h"
+#include "sw/optimize/rehearsal.h"
 #include "sw/simulate/config.h"
 #include "sw/simulate/parallel.h"
 #include "sw/simulate/progress.h"
@@ -74,6 +75,10 @@ static void read_symbols(struct optimizer *optimizer)
         optimizer->subject.most_direct_bytes = 0;
     }
     optimizer->subject.maps_pages = spmkit_symbol(simulation, "spm_dtlb_map", &address);
+    if (!optimizer->subject.emits && spmkit_symbol(simulation, "spm_heap_untouched", &address) &&
+        spmkit_symbol(simulation, "sbrk", &address)) {
+        spmkit_symbol(simulation, "__heap_start", &optimizer->subject.heap_start);
+    }
     spmkit_destroy(simulation);
 }
 
@@ -116,6 +121,7 @@ void optimizer_begin(struct optimizer *optimizer, bool any_status)
     uint32_t size = (uint32_t)config_value(subject->config, "spm.size");
     subject->way_bytes = size / (uint32_t)config_value(subject->config, "spm.ways");
     subject->most_direct_bytes = size - subject->way_bytes;
+    subject->rehearsal_scale = rehearsal_scale(optimizer);
     read_symbols(optimizer);
 }
 

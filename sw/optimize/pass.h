@@ -37,9 +37,15 @@ struct subject {
     uint64_t stall_cycles;
     uint32_t way_bytes;
     uint32_t most_direct_bytes; /* all ways but one; 0 if the program divides them itself */
-    bool maps_pages;            /* so some of its memory may be out of reach */
-    bool whole_program;         /* no .o, .a or assembly file of the user's is linked */
-    bool forced;                /* --force: propose all that is safe, whether it pays or not */
+
+    /* Each change is rehearsed on an SRAM so many times smaller, which stands for a larger input.
+     * 0 if there is no rehearsal. */
+    uint32_t rehearsal_scale;
+
+    uint32_t heap_start; /* 0 unless spmkit's runtime has the heap */
+    bool maps_pages;     /* so some of its memory may be out of reach */
+    bool whole_program;  /* no .o, .a or assembly file of the user's is linked */
+    bool forced;         /* --force: propose all that is safe, whether it pays or not */
     bool emits; /* --emit: the user links, so there is no after_link, and only zeroed data moves */
     const char *allocators;    /* the value of --allocator, or NULL */
     uint32_t hot_bytes;        /* of --hot-size, or 0 */
@@ -68,10 +74,6 @@ struct site {
 
 struct site node_site(const struct source_node *node);
 
-enum {
-    REHEARSAL_SCALE = 4
-};
-
 struct generated_file {
     char *name; /* with no folder; a .c or .S file is compiled and linked, others can be included */
     struct text text;
@@ -94,8 +96,7 @@ struct candidate {
      * So stalls count double between it and its alternatives. */
     bool hides_stalls;
 
-    /* Each change is rehearsed on an SRAM that is REHEARSAL_SCALE times smaller, which stands for a
-     * larger input. This takes its place there if it has direct bytes. The driver frees it. */
+    /* Takes its place in the rehearsal, if it has direct bytes. The driver frees it. */
     struct candidate *understudy;
 
     struct edits edits;

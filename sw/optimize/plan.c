@@ -262,6 +262,11 @@ struct candidate plan_merge(const struct plan *plan, const struct subject *subje
     struct candidate merged = {.direct_bytes = plan_kept_bytes(plan),
                                .buffer_bytes = buffer_bytes(plan)};
 
+    if (subject->heap_start) {
+        text_add(&merged.startup,
+                 "    void spm_heap_match(uintptr_t);\n    spm_heap_match(0x%" PRIx32 ");\n",
+                 subject->heap_start);
+    }
     FOR_EACH_CANDIDATE (candidate, plan) {
         edits_add_all(&merged.edits, &candidate->edits);
         strings_add_all(&merged.link_options, &candidate->link_options);

@@ -5,10 +5,12 @@
 
 #include "sw/cli/message.h"
 #include "sw/optimize/budget.h"
+#include "sw/report/figures.h"
 #include "sw/simulate/config.h"
 #include "sw/simulate/parallel.h"
 
 enum {
+    SCALE = 4,
     MOST_SLOWDOWN = 50
 };
 
@@ -67,11 +69,11 @@ static void rehearse(void *context, size_t index)
 }
 
 /* NULL if the hardware cannot be so small. */
-static spmkit_config *shrunken(const spmkit_config *config)
+static spmkit_config *shrunken(const spmkit_config *config, uint32_t scale)
 {
     spmkit_error error;
     spmkit_config *copy = allocated(spmkit_config_copy(config, &error));
-    char *size = string_format("%" PRIu64, config_value(config, "spm.size") / REHEARSAL_SCALE);
+    char *size = string_format("%" PRIu64, config_value(config, "spm.size") / scale);
 
     if (config_value(config, "spm.direct") || !spmkit_config_set(copy, "spm.size", size, &error) ||
         !spmkit_config_check(copy, &error)) {
@@ -82,12 +84,33 @@ static spmkit_config *shrunken(const spmkit_config *config)
     return copy;
 }
 
+uint32_t rehearsal_scale(const struct optimizer *optimizer)
+{
+    const struct subject *subject = &optimizer->subject;
+    bool data_fits = true;
+
+    for (size_t run = 0; run < optimizer->training.count; run++) {
+        data_fits &= offchip_bytes(&optimizer->training.runs[run].totals) <
+                     2 * config_value(subject->config, "spm.size");
+    }
+    for (uint32_t scale = data_fits ? SCALE * SCALE : SCALE;
+         scale > 1 && !subject->forced && !subject->hot_bytes; scale /= 2) {
+        spmkit_config *config = shrunken(subject->config, scale);
+
+        if (config) {
+            spmkit_config_destroy(config);
+            return scale;
+        }
+    }
+    return 0;
+}
+
 double rehearsal_loss(struct optimizer *optimizer, struct move *move)
 {
     const struct subject *subject = &optimizer->subject;
     struct rehearsal rehearsal = {
         optimizer,
-        subject->forced || subject->hot_bytes ? NULL : shrunken(subject->config),
+        subject->rehearsal_scale ? shrunken(subject->config, subject->rehearsal_scale) : NULL,
         {{&move->plan, move->elf, &move->rehearsed_cycles},
          {&optimizer->plan, optimizer->elf ? optimizer->elf : subject->elf,
           &optimizer->rehearsed_cycles}}};

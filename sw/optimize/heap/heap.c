@@ -259,6 +259,7 @@ static struct candidate draft_direct(struct study *study, uint32_t direct_bytes,
 static void propose_direct(struct study *study, uint32_t direct_bytes)
 {
     struct text description = {0}, unused = {0};
+    uint32_t scale = study->subject->rehearsal_scale;
     struct candidate draft = draft_direct(study, direct_bytes, &description);
 
     /* Fewer ways hold all that this would. */
@@ -267,9 +268,9 @@ static void propose_direct(struct study *study, uint32_t direct_bytes)
         text_free(&description);
         return;
     }
-    if (!study->subject->forced && direct_bytes / REHEARSAL_SCALE > 2 * STEP_BYTES) {
+    if (scale && direct_bytes / scale > 2 * STEP_BYTES) {
         draft.understudy = allocated(malloc(sizeof draft));
-        *draft.understudy = draft_direct(study, direct_bytes / REHEARSAL_SCALE, &unused);
+        *draft.understudy = draft_direct(study, direct_bytes / scale, &unused);
         text_free(&unused);
     }
     propose(study, &draft, &description);

@@ -117,6 +117,44 @@ TEST speeds_its_pattern_up(const struct gain *gain)
     PASS();
 }
 
+TEST keeps_heap_objects_where_they_lie_in_their_blocks(void)
+{
+    struct outcome run = optimize(formatted(
+        "--force --only ahead %s",
+        program("for (int i = 0; i < COUNT; i++) sum += a[x[i]]; sum += (int)malloc(8) % 512;")));
+
+    ASSERT_EQm(run.err, 0, run.status);
+    ASSERT_CONTAINS(run.err, "ahead: applied");
+    PASS();
+}
+
+static double cycles_on_large_input(const char *elf)
+{
+    shell("spmkit run --engine model --json $SCRATCH/fit.json $SCRATCH/%s -- 30000", elf);
+    return figure("cycles");
+}
+
+/* The hot heap is the faster allocator, but it parts each entry from its value. */
+TEST keeps_nothing_that_suits_only_a_small_input(void)
+{
+    const char *source = scratch_file(
+        "pairs.c",
+        "#include <stdlib.h>\n"
+        "struct entry { int *value, key, count; };\n"
+        "int main(int argc, char **argv) {\n"
+        "    unsigned n = atoi(argv[1]), seed = 1; struct entry **all = malloc(4 * n);\n"
+        "    for (unsigned i = 0; i < n; i++) all[i] = malloc(12), all[i]->value = calloc(1, 4);\n"
+        "    for (unsigned i = 0; i < 4 * n; i++)\n"
+        "        ++*all[(seed = seed * 1664525 + 1013904223) / 256 % n]->value;\n"
+        "    return *all[0]->value < 0;\n}\n");
+
+    ASSERT_CONTAINS(optimize(formatted("--only heap --train 1000 %s", source)).err,
+                    "would lose on larger data");
+    shell("spmkit cc %s -o $SCRATCH/plain.elf", source);
+    ASSERT_LT(cycles_on_large_input("fit.elf"), 1.02 * cycles_on_large_input("plain.elf"));
+    PASS();
+}
+
 static const char *const refusals[][3] = {
     {"gather", "ADD_ALL();", "it is part of a macro"},
     {"gather", "for (int i = 0; x[i] != 77 && i < rand(); i++) sum += a[x[i]];",
@@ -156,6 +194,8 @@ int main(int argc, char **argv)
     for (size_t index = 0; index < sizeof gains / sizeof *gains; index++) {
         RUN_TEST1(speeds_its_pattern_up, &gains[index]);
     }
+    RUN_TEST(keeps_heap_objects_where_they_lie_in_their_blocks);
+    RUN_TEST(keeps_nothing_that_suits_only_a_small_input);
     for (size_t index = 0; index < sizeof refusals / sizeof *refusals; index++) {
         RUN_TEST1(says_why_not, refusals[index]);
     }
