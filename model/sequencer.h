@@ -1,5 +1,5 @@
-/* Plans every transfer, one job at a time: the twin of spm_sequencer, with the commits of spm_dma
- * and the bookkeeping of spm_fill_slots. */
+/* Plans every transfer, one job at a time: the twin of spm_sequencer, with the bookkeeping of
+ * spm_fill_slots. */
 #ifndef MODEL_SEQUENCER_H
 #define MODEL_SEQUENCER_H
 

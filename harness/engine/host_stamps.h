@@ -94,15 +94,18 @@ static inline void host_stamp(const struct stamp_state *state, const struct spmk
 {
     uint32_t sub_pages = config->memo_sub_pages;
     uint32_t sub_page_bytes = (1U << PAGE_BITS) / sub_pages;
+    uint64_t end = (uint64_t)first + count;
 
-    for (uint64_t address = first; address < (uint64_t)first + count && (state->directory & 1);
-         address = (address | (sub_page_bytes - 1)) + 1) {
+    for (uint64_t address = first; address < end && (state->directory & 1);) {
         uint32_t word = host_find_record(state, (uint32_t)address);
+        uint64_t page_end = (address | ((1U << PAGE_BITS) - 1)) + 1;
 
-        if (word & 1) {
+        for (; (word & 1) && address < end && address < page_end;
+             address = (address | (sub_page_bytes - 1)) + 1) {
             host_stamp_sub_page(state, config, word & -(4 * sub_pages),
                                 sub_page_of((uint32_t)address, sub_pages));
         }
+        address = page_end;
     }
 }
 
