@@ -6,7 +6,7 @@ ENGINES_STAMP := $(ENGINES)/sources
 
 # The hardware of a1 is also that of a2 to a4.
 ENGINE_PRESETS := cache a1 default
-ENGINE_SOURCES += $(call find,rtl,%.sv %.f %.def %.h) $(call find,harness/verilated mk/engines,%) \
+ENGINE_SOURCES += $(call find,rtl,%.sv %.svh %.f %.def %.h) $(call find,harness/verilated mk/engines,%) \
 	$(wildcard harness/memory/*.h harness/engine/*.h model/access.h model/lookaside.h) \
 	$(wildcard harness/config/boot.h harness/config/keys.def harness/include/spmkit_bus.h) \
 	model/stamp_format.h

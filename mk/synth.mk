@@ -34,14 +34,15 @@ $(SYNTH)/full.f: $(PROGRAM) FORCE
 $(SYNTH)/cache.f: $(PROGRAM) FORCE
 	$(call export_parameters,--config cache --set dma.queue=0)
 
-# A script that runs the synthesis command $1 up to the checks, and the whole of it for ECP5.
+ECP5 := script mk/ecp5/coarse.ys; script mk/ecp5/ram_delay.ys; script mk/ecp5/luts.ys
+
+# A script that runs the synthesis command $1 up to the checks.
 checked = $1 -run :map_ffram; script mk/synth_checks.ys
-ECP5 := $(call checked,synth_ecp5); synth_ecp5 -run map_ffram:
 yosys = $(YOSYS) -q -l $(basename $@).log -p '$1'
 
 # WebAssembly has no threads.
-READ := read_slang -j 1 -DSYNTHESIS
-SYNTH_NEEDS := $(RTL_SOURCES) mk/synth.mk mk/synth_checks.ys $(YOSYS_READY)
+READ := read_slang -j 1 -I . -DSYNTHESIS
+SYNTH_NEEDS := $(RTL_SOURCES) mk/synth.mk mk/synth_checks.ys $(wildcard mk/ecp5/*) $(YOSYS_READY)
 READ_FLAT = $(READ) --top spm_subsystem_flat -f $< $(FLAT_FILES)
 
 # The SRAM alone is 32 of the ECP5's block RAMs, and 16 of Xilinx's.
@@ -58,7 +59,7 @@ $(SYNTH)/xilinx.ok: $(SYNTH)/full.f $(SYNTH_NEEDS)
 
 $(SYNTH)/board.ok: $(SYNTH)/full.f $(SYNTH_NEEDS) $(IBEX_LIST)
 	$(call say,SYNTH,the board for ECP5)
-	$(Q)$(call yosys,$(READ) --top spm_ulx3s -f $< $(BOARD_FILES); $(call checked,synth_ecp5))
+	$(Q)$(call yosys,$(READ) --top spm_ulx3s -f $< $(BOARD_FILES); script mk/ecp5/coarse.ys)
 	@touch $@
 
 # Each faulty design must fail its check, under both synthesis commands.
@@ -81,11 +82,13 @@ $(SYNTH)/cache.json: $(SYNTH)/cache.f $(SYNTH_NEEDS)
 $(SYNTH)/blocks.json: $(SYNTH)/full.f $(SYNTH_NEEDS)
 	$(call say,SYNTH,each block)
 	$(Q)$(call yosys,$(READ) --keep-hierarchy --top spm_subsystem -f $< \
-		-f rtl/spm_subsystem.f; synth_ecp5 -noflatten; tee -q -o $@ stat -json)
+		-f rtl/spm_subsystem.f; script mk/ecp5/coarse.ys; script mk/ecp5/luts.ys; \
+		tee -q -o $@ stat -json)
 
 $(SYNTH)/ibex.json: $(SYNTH_NEEDS) $(IBEX_LIST)
 	$(call say,SYNTH,Ibex)
-	$(Q)$(call yosys,$(READ) --top spm_soc_core $(SOC_FILES); synth_ecp5; tee -q -o $@ stat -json)
+	$(Q)$(call yosys,$(READ) --top spm_soc_core $(SOC_FILES); script mk/ecp5/coarse.ys; \
+		script mk/ecp5/luts.ys; tee -q -o $@ stat -json)
 
 area: $(addprefix $(SYNTH)/,blocks.json full.json cache.json ibex.json) ## Print the area of each block on ECP5, beside the plain cache's and Ibex's
 	$(Q)python3 mk/area.py --blocks $< 'Subsystem=$(SYNTH)/full.json' \

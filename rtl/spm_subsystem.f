@@ -4,11 +4,13 @@ rtl/common/spm_fifo.sv
 rtl/common/spm_parameter_check.sv
 rtl/common/spm_ram.sv
 rtl/common/spm_region.sv
+rtl/common/spm_table.sv
 rtl/controller/spm_block_map.sv
 rtl/controller/spm_core_port.sv
 rtl/controller/spm_maintenance.sv
 rtl/controller/spm_sram.sv
 rtl/dma/spm_burst_splitter.sv
+rtl/dma/spm_commit.sv
 rtl/dma/spm_copy_engine.sv
 rtl/dma/spm_copy_queue.sv
 rtl/dma/spm_copy_receiver.sv
@@ -43,5 +45,6 @@ rtl/prefetch/spm_history.sv
 rtl/prefetch/spm_history_recorder.sv
 rtl/prefetch/spm_history_replay.sv
 rtl/regs/spm_counters.sv
+rtl/regs/spm_events.sv
 rtl/regs/spm_regs.sv
 rtl/spm_subsystem.sv

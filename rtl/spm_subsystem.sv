@@ -75,13 +75,14 @@ module spm_subsystem
 );
 
   // Prefetches of small blocks merge, and copies move, in spans of this many bytes.
-  localparam int unsigned MergeBytes = SizeBytes / Ways < 512 ? SizeBytes / Ways : 512;
+  localparam int unsigned WayBytes = Ways > 0 ? SizeBytes / Ways : 0;
+  localparam int unsigned MergeBytes = WayBytes < 512 ? WayBytes : 512;
 
   function automatic geometry_t geometry();
     geometry.size_bytes = SizeBytes;
     geometry.block_bytes = BlockBytes;
     geometry.ways = Ways;
-    geometry.way_bytes = SizeBytes / Ways;
+    geometry.way_bytes = WayBytes;
     geometry.span_bytes = BlockBytes > MergeBytes ? BlockBytes : MergeBytes;
     geometry.beat_bytes = BeatBytes;
     geometry.burst_bytes = BeatBytes * MaxBurstBeats;
@@ -93,10 +94,12 @@ module spm_subsystem
     geometry.cacheable_last = CacheableLast;
   endfunction
 
-  localparam geometry_t Geometry = geometry();
+  // The blocks cannot even elaborate on some impossible sizes, which would hide the check's message.
+  localparam bit SizesNest = WayBytes > BlockBytes && BlockBytes > BeatBytes && BeatBytes > 1;
+  localparam geometry_t Geometry = SizesNest ? geometry() : DefaultGeometry;
 
   spm_parameter_check #(
-      .Geometry   (Geometry),
+      .Geometry   (geometry()),
       .CopyQueue  (CopyQueue),
       .MarkovRows (MarkovRows),
       .Predictors (Predictors),
@@ -501,43 +504,23 @@ module spm_subsystem
       .error_o
   );
 
-  // Each predictor has a counter of the blocks that it issued, and next to it one of the useful.
-  function automatic logic [Counters-1:0] issued_event(source_e source);
-    logic [Counters-1:0] issued = '0;
-    for (int i = 0; i <= 32'(SourceHistory) - 32'(SourceRegion); i++) begin
-      issued[CounterRegionIssued+2*i] = (Predictors & FeatureRegion << i) != 0 &&
-          32'(source) == 32'(SourceRegion) + i;
-    end
-    return issued;
-  endfunction
-
-  always_comb begin
-    events = '0;
-    if (served) begin
-      events[CounterLoads]  = !write;
-      events[CounterStores] = write;
-    end
-    if (first_use) begin
-      events |= issued_event(core_source) << 1;
-      events[CounterPrefetchesUseful] = 1'b1;
-      events[CounterPrefetchesLate]   = late;
-    end
-    if (dma_events.read || dma_events.write) begin
-      if (dma_events.prefetch) events |= issued_event(prefetch_source);
-      events[CounterMisses] = dma_events.miss;
-      events[CounterUncached] = dma_events.uncached;
-      events[CounterWriteBacks] = dma_events.write_back;
-      events[CounterReadBytes] = dma_events.read;
-      events[CounterWriteBytes] = dma_events.write;
-      events[CounterCopyBytes] = dma_events.copy;
-      events[CounterPrefetchesIssued] = dma_events.prefetch;
-    end
-    if (dtlb_misses) events[CounterDtlbMisses] = 1'b1;
-    if (stamps) events[CounterStamps] = 1'b1;
-    if (prefetch_drops) events[CounterPrefetchesDropped] = 1'b1;
-    if (markov_learns) events[CounterMarkovTransitions] = 1'b1;
-    if (markov_predicts) events[CounterMarkovPredictions] = 1'b1;
-  end
+  spm_events #(
+      .Predictors(Predictors)
+  ) u_events (
+      .served_i         (served),
+      .write_i          (write),
+      .first_use_i      (first_use),
+      .late_i           (late),
+      .used_source_i    (core_source),
+      .dma_i            (dma_events),
+      .issued_source_i  (prefetch_source),
+      .dtlb_misses_i    (dtlb_misses),
+      .stamps_i         (stamps),
+      .prefetch_drops_i (prefetch_drops),
+      .markov_learns_i  (markov_learns),
+      .markov_predicts_i(markov_predicts),
+      .events_o         (events)
+  );
 
   spm_counters #(
       .CounterBits(CounterBits)

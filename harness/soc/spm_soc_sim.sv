@@ -1,3 +1,5 @@
+`include "rtl/soc/spm_parameters.svh"
+
 // spm_soc as the `soc` engine sees it: with probes into Ibex, and a way to leap over idle cycles.
 //
 // Whatever feeds logic in the core is registered here, so that Verilator evaluates that logic once
@@ -6,33 +8,8 @@ module spm_soc_sim
   import spm_pkg::*;
   import spm_soc_pkg::*;
 #(
-    // As in spm_subsystem.
-    parameter int unsigned SizeBytes = 65536,
-    parameter int unsigned BlockBytes = 32,
-    parameter int unsigned Ways = 4,
-    parameter int unsigned Reads = 8,
-    parameter int unsigned Writes = 8,
-    parameter int unsigned CopyQueue = 4,
-    parameter int unsigned BeatBytes = 8,
-    parameter int unsigned MaxBurstBeats = 256,
-    parameter int unsigned MarkovRows = 0,
-    parameter logic [31:0] Predictors = '0,
-    parameter int unsigned DtlbEntries = 0,
-    parameter int unsigned SubPages = 16,
-    parameter int unsigned StampBits = 24,
-    parameter int unsigned CounterBits = 64,
-    parameter logic [31:0] DirectBase = 32'h4000_0000,
-    parameter logic [31:0] RegisterBase = 32'h4100_0000,
-    parameter logic [31:0] CacheableFirst = 32'h0000_0000,
-    parameter logic [31:0] CacheableLast = 32'hffff_ffff,
-
-    // As in spm_soc_devices.
-    parameter logic [31:0] MailboxBase = 32'h4100_1000,
-    parameter logic [31:0] UartBase = 32'h4100_2000,
-    parameter logic [31:0] ExitAddress = 32'h4100_3000,
-    parameter logic [31:0] MsipAddress = 32'h4101_0000,
-    parameter logic [31:0] MtimecmpAddress = 32'h4101_4000,
-    parameter logic [31:0] MtimeAddress = 32'h4101_bff8,
+    `SPM_SUBSYSTEM_PARAMETERS,
+    `SPM_DEVICE_MAP_PARAMETERS,
     parameter int unsigned TimerDivider = 1
 ) (
     input logic clk_i,
@@ -106,32 +83,8 @@ module spm_soc_sim
   logic [15:0] exit_code;
 
   // verilator lint_off PINCONNECTEMPTY
-  spm_soc #(
-      .SizeBytes(SizeBytes),
-      .BlockBytes(BlockBytes),
-      .Ways(Ways),
-      .Reads(Reads),
-      .Writes(Writes),
-      .CopyQueue(CopyQueue),
-      .BeatBytes(BeatBytes),
-      .MaxBurstBeats(MaxBurstBeats),
-      .MarkovRows(MarkovRows),
-      .Predictors(Predictors),
-      .DtlbEntries(DtlbEntries),
-      .SubPages(SubPages),
-      .StampBits(StampBits),
-      .CounterBits(CounterBits),
-      .DirectBase(DirectBase),
-      .RegisterBase(RegisterBase),
-      .CacheableFirst(CacheableFirst),
-      .CacheableLast(CacheableLast),
-      .MailboxBase(MailboxBase),
-      .UartBase(UartBase),
-      .ExitAddress(ExitAddress),
-      .MsipAddress(MsipAddress),
-      .MtimecmpAddress(MtimecmpAddress),
-      .MtimeAddress(MtimeAddress),
-      .TimerDivider(TimerDivider)
+  spm_soc #(`SPM_SUBSYSTEM_ARGUMENTS,
+  `SPM_DEVICES_ARGUMENTS
   ) u_soc (
       .rst_ni(rst_nq),
       .run_i(run_q),

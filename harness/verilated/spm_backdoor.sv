@@ -18,7 +18,7 @@ module spm_backdoor
   address_t landed_offset_q;
 
   always_ff @(posedge clk_i) begin
-    if (u_dma.fill_beat) landed_offset_q <= u_dma.beat_offset;
+    if (u_dma.fill_beat) landed_offset_q <= u_dma.slot_offset;
   end
 
   // Saves the harness an evaluation in each cycle: see clock.h.
@@ -42,7 +42,7 @@ module spm_backdoor
 
   // The offset of the beat that a fill writes at the next edge, or else -1.
   function automatic int spm_backdoor_landing_offset();
-    return u_dma.fill_beat ? u_dma.beat_offset : -1;
+    return u_dma.fill_beat ? u_dma.slot_offset : -1;
   endfunction
 
   // The beats that a write-back has yet to send, and its block.

@@ -1,6 +1,6 @@
 TOP := spm_soc_sim
 # Without assertions: the `rtl` engine checks the subsystem, and Ibex is not ours to check.
-VERILOG := --no-assert -DSYNTHESIS \
+VERILOG := --no-assert -DSYNTHESIS -GCounterBits=64 \
 	rtl/soc/ibex.vlt harness/soc/spm_soc_sim.vlt -f rtl/spm_subsystem.f \
 	-F build/ibex/ibex.f -f rtl/soc/spm_soc.f harness/soc/spm_soc_sim.sv
 BRIDGE := harness/soc/soc_model.cpp

@@ -29,7 +29,9 @@ module spm_parameter_check
   if (!power_of_two(Geometry.beat_bytes, 4, 32)) begin : gen_bad_beat
     $fatal(1, "BeatBytes must be 4, 8, 16 or 32");
   end
-  if (!power_of_two(Geometry.burst_bytes / Geometry.beat_bytes, 1, 256)) begin : gen_bad_burst
+  if (!power_of_two(
+          Geometry.burst_bytes, Geometry.beat_bytes, 256 * Geometry.beat_bytes
+      )) begin : gen_bad_burst
     $fatal(1, "MaxBurstBeats must be a power of two up to 256");
   end
   if (Geometry.way_bytes < 2 * Geometry.block_bytes) begin : gen_small_way

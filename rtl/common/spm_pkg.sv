@@ -278,10 +278,15 @@ package spm_pkg;
     return unit_first(a ^ b, unit_bytes) == '0;
   endfunction
 
+  // The address in the unit of `base` that has the offset of `address`.
+  function automatic address_t in_unit(address_t base, address_t address, int unsigned unit_bytes);
+    return unit_first(base, unit_bytes) | unit_offset(address, unit_bytes);
+  endfunction
+
   // Adds to the offset in a unit alone, which keeps the carry chain short.
   function automatic address_t unit_step(address_t address, address_t step,
                                          int unsigned unit_bytes);
-    return unit_first(address, unit_bytes) | unit_offset(address + step, unit_bytes);
+    return in_unit(address, address + step, unit_bytes);
   endfunction
 
   function automatic logic between(address_t address, address_t first, address_t last);

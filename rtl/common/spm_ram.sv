@@ -25,7 +25,7 @@ module spm_ram #(
     output logic [   WordBits-1:0] b_data_o
 );
 
-  (* no_rw_check *) logic [WordBits-1:0] words[Words];
+  (* no_rw_check, ram_style = "block" *) logic [WordBits-1:0] words[Words];
 
   // As no collision counts, a lane may be stored at once. Verilator would otherwise test a flag for
   // every lane in every cycle. Synthesis finds a RAM only in the delayed form.

@@ -10,8 +10,8 @@ module spm_region
     output logic     managed_o
 );
 
-  assign direct_o = same_unit(address_i, Geometry.direct_base, Geometry.size_bytes);
-  assign registers_o = same_unit(address_i, Geometry.register_base, RegisterWindowBytes);
+  assign direct_o = (address_i ^ Geometry.direct_base) < Geometry.size_bytes;
+  assign registers_o = (address_i ^ Geometry.register_base) < RegisterWindowBytes;
   assign managed_o = !direct_o && !registers_o && between(
       address_i, Geometry.cacheable_first, Geometry.cacheable_last
   );

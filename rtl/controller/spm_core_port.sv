@@ -91,7 +91,7 @@ module spm_core_port
   assign ram_enable_o = busy_q ? direct || (managed_o && !demand_o) : guess_i;
   assign ram_address_o = busy_q ? address_o : guess_address_i;
 
-  assign direct_way = way_t'(unit_offset(address_o, Geometry.size_bytes) / Geometry.way_bytes);
+  assign direct_way = way_t'(address_o / Geometry.way_bytes % Ways);
   assign decides_o = busy_q && managed_o && looked_q && !demand_o && !map_spoiled_i;
   assign demand_uncached_o = !direct && !registers && !managed_o;
 

@@ -31,7 +31,12 @@ module spm_maintenance
 
   localparam int unsigned BlockBytes = Geometry.block_bytes;
 
-  address_t range_address_q, range_bytes_q, range_last_q, last_visit_q;
+  // Enough of an address to tell apart the visits of one command.
+  typedef logic [$clog2(Geometry.size_bytes):0] short_t;
+
+  address_t range_address_q, range_bytes_q;
+  logic [32:0] range_end_q;  // after its last byte
+  short_t last_visit_q;
   logic clean_q, invalidate_q, all_q;
   logic splits, commands, starts, ends;
 
@@ -63,13 +68,20 @@ module spm_maintenance
 
   always_comb begin
     automatic logic touched = 1'b1, covered = 1'b1;
+    automatic logic at_first = 'x, after_first = 'x, at_end = 'x, before_end = 'x;
 
     clean_o = 'x;
     drop_o  = 'x;
     if (busy_o) begin
       if (!all_q) begin
-        touched = found_i >= unit_first(range_address_q, BlockBytes) && found_i <= range_last_q;
-        covered = found_i >= range_address_q && unit_last(found_i, BlockBytes) <= range_last_q;
+        at_first = same_unit(found_i, range_address_q, BlockBytes);
+        after_first = found_i / BlockBytes > range_address_q / BlockBytes;
+        at_end = !range_end_q[32] && same_unit(found_i, 32'(range_end_q), BlockBytes);
+        before_end = found_i / BlockBytes < 32'(range_end_q >> $clog2(BlockBytes));
+
+        touched = (at_first || after_first) &&
+            (before_end || (at_end && unit_offset(32'(range_end_q), BlockBytes) != '0));
+        covered = before_end && (after_first || unit_offset(range_address_q, BlockBytes) == '0);
       end
       clean_o = touched && (clean_q || (invalidate_q && !covered));
       drop_o  = touched && invalidate_q;
@@ -83,35 +95,35 @@ module spm_maintenance
 
       if (starts) begin
         automatic logic all = (register_i.data & RangeAll) != '0;
-        automatic logic [32:0] reach = 33'(range_address_q) + 33'(32'(range_bytes_q - 1));
-        automatic address_t range_last = reach[32] ? '1 : 32'(reach);
+        automatic logic [32:0] range_end = 33'(range_address_q) + 33'(range_bytes_q);
 
-        busy_o          <= 1'b1;
-        visit_by_way_o  <= 1'b1;
+        busy_o <= 1'b1;
+        visit_by_way_o <= 1'b1;
         visit_address_o <= direct_ways_o * Geometry.way_bytes;
-        range_last_q    <= range_last;
+        range_end_q <= range_end;
         if (splits) begin
           {clean_q, invalidate_q, all_q} <= '1;
           direct_ways_o <= way_t'(register_i.data % Geometry.ways);
           visit_o <= way_t'(register_i.data) > direct_ways_o;
-          last_visit_q <= way_t'(register_i.data) * Geometry.way_bytes - 1;
+          last_visit_q <= short_t'(way_t'(register_i.data) * Geometry.way_bytes - 1);
         end else begin
           clean_q      <= (register_i.data & RangeClean) != '0;
           invalidate_q <= (register_i.data & RangeInvalidate) != '0;
           all_q        <= all;
           visit_o      <= all || range_bytes_q != '0;
-          last_visit_q <= Geometry.size_bytes - 1;
+          last_visit_q <= short_t'(Geometry.size_bytes - 1);
           if (!all && range_bytes_q <= Geometry.size_bytes) begin
             visit_by_way_o  <= 1'b0;
             visit_address_o <= unit_first(range_address_q, BlockBytes);
-            last_visit_q    <= range_last;
+            last_visit_q    <= range_end[32] ? '1 : short_t'(range_end) - 1'b1;
           end
         end
       end
 
       if (visited_i) begin
         visit_address_o <= visit_address_o + BlockBytes;
-        if (same_unit(visit_address_o, last_visit_q, BlockBytes)) visit_o <= 1'b0;
+        if (same_unit(32'(short_t'(visit_address_o)), 32'(last_visit_q), BlockBytes))
+          visit_o <= 1'b0;
       end
       if (ends) busy_o <= 1'b0;
     end

@@ -37,7 +37,7 @@ module spm_sram
   logic [WayBits-1:0] dma_way, read_way_q;
   address_t core_lane, dma_offset;
 
-  assign core_lane   = unit_offset(unit_first(core_address_i, 4), BeatBytes);
+  assign core_lane   = core_address_i & (BeatBytes - 4);
   assign core_lanes  = BeatBytes'(core_byte_enable_i) << core_lane;
   assign core_data_o = 32'(core_beats[32'(core_way_i)%Ways] >> (8 * core_lane));
 

@@ -26,14 +26,17 @@ module spm_copy_engine
 );
 
   if (CopyQueue > 0) begin : gen_copies
-    logic valid, taken, finished;
+    logic valid, taken, finished, queue_quiet, walker_quiet;
     copy_t copy;
+
+    assign quiet_o = queue_quiet && walker_quiet;
 
     spm_copy_queue #(
         .Depth(CopyQueue)
     ) u_queue (
         .clk_i,
         .rst_ni,
+        .quiet_o   (queue_quiet),
         .register_i,
         .register_o,
         .valid_o   (valid),
@@ -46,6 +49,7 @@ module spm_copy_engine
     spm_copy_walker #(
         .Geometry(Geometry)
     ) u_walker (
+        .quiet_o        (walker_quiet),
         .copy_valid_i   (valid),
         .copy_i         (copy),
         .copy_taken_o   (taken),

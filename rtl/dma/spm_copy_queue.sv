@@ -1,12 +1,15 @@
 // The front end of copies: their registers, the queue of those that wait, and their tickets.
+//
+// Register writes end at least two cycles apart, so the queue has a copy before DMA_START pushes it.
 module spm_copy_queue
   import spm_pkg::*;
   import spm_regs_pkg::*;
 #(
     parameter int unsigned Depth = 4
 ) (
-    input logic clk_i,
-    input logic rst_ni,
+    input  logic clk_i,
+    input  logic rst_ni,
+    output logic quiet_o,
 
     input  register_request_t  register_i,
     output register_response_t register_o,
@@ -20,17 +23,23 @@ module spm_copy_queue
 
   copy_t copy_q;
   logic [31:0] started_q, finished_q;
+  logic stores_q;  // the registers may have changed, or the queue's tail has moved
   logic pushes, full, empty;
 
   assign valid_o = !empty;
-  assign idle_o  = started_q == finished_q;
+  assign quiet_o = !stores_q;
+
+  // Fewer than 128 copies are queued or in flight.
+  assign idle_o  = 7'(started_q) == 7'(finished_q);
 
   spm_fifo #(
-      .Depth (Depth),
-      .item_t(copy_t)
+      .Depth(Depth),
+      .item_t(copy_t),
+      .InBlockRam(1'b1)
   ) u_copies (
       .clk_i,
       .rst_ni,
+      .store_i(stores_q),
       .push_i (pushes),
       .item_i (copy_q),
       .full_o (full),
@@ -62,7 +71,9 @@ module spm_copy_queue
   end
 
   always_ff @(posedge clk_i) begin
+    stores_q <= 1'b0;
     if (register_i.write) begin
+      stores_q <= pushes || register_i.offset inside {[RegDmaSource : RegDmaDestinationStride]};
       case (register_i.offset)
         RegDmaSource:            copy_q.source <= register_i.data;
         RegDmaDestination:       copy_q.destination <= register_i.data;
@@ -77,6 +88,7 @@ module spm_copy_queue
     if (finished_i) finished_q <= finished_q + 1;
     if (!rst_ni) begin
       copy_q     <= '{rows: 1, default: 0};
+      stores_q   <= 1'b1;
       started_q  <= '0;
       finished_q <= '0;
     end

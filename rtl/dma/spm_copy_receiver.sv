@@ -1,7 +1,8 @@
 // Puts the beats of inbound copies into the direct ways, at any alignment.
 //
 // Each word of the SRAM is cut from two beats, so a piece takes one write more than it has beats.
-// For that write, the read channel pauses for a cycle after the piece's last beat.
+// For that write, the read channel pauses for a cycle after the piece's last beat. Other beats pass
+// through unchanged.
 module spm_copy_receiver
   import spm_pkg::*;
 #(
@@ -14,6 +15,7 @@ module spm_copy_receiver
     input logic   expect_i,
     input piece_t piece_i,
 
+    input  logic                   passes_i,
     input  logic                   beat_i,
     input  logic [8*BeatBytes-1:0] beat_data_i,
     output logic                   pause_o,
@@ -33,15 +35,15 @@ module spm_copy_receiver
   typedef logic [$clog2(SpanBytes/BeatBytes):0] count_t;
 
   typedef struct packed {
-    logic                                   ends_copy;
-    logic [$clog2(Geometry.size_bytes)-1:0] offset;
-    count_t                                 last_beat;  // counted from the first
-    logic [$clog2(BeatBytes)-1:0]           last_lane;
-    address_t                               first;
+    logic                                             ends_copy;
+    logic [$clog2(Geometry.size_bytes/BeatBytes)-1:0] first_word;  // in the SRAM
+    logic [$clog2(BeatBytes)-1:0]                     shift;
+    count_t                                           last_beat;   // counted from the first
+    logic [$clog2(BeatBytes)-1:0]                     last_lane;
+    address_t                                         first;
   } expected_t;
 
-  expected_t piece;
-  count_t last_beat;
+  expected_t expected, piece;
   count_t received_q;
   logic [BeatBytes-1:0] strobes, carry_strobes_q;
   logic [8*BeatBytes-1:0] carry_q;
@@ -51,10 +53,15 @@ module spm_copy_receiver
 
   // Worked out here, since at the queue's head it would delay the SRAM's write enables.
   always_comb begin
-    last_beat = 'x;
+    expected = 'x;
     if (expect_i) begin
-      last_beat = count_t'(unit_offset(piece_i.last, SpanBytes) / BeatBytes);
-      last_beat -= count_t'(unit_offset(piece_i.first, SpanBytes) / BeatBytes);
+      expected.ends_copy = piece_i.ends_copy;
+      {expected.first_word, expected.shift} = $clog2(Geometry.size_bytes)'(piece_i.offset - 1);
+      expected.shift = ~expected.shift;
+      expected.last_beat = count_t'(unit_offset(piece_i.last, SpanBytes) / BeatBytes);
+      expected.last_beat -= count_t'(unit_offset(piece_i.first, SpanBytes) / BeatBytes);
+      expected.last_lane = $bits(piece.last_lane)'(piece_i.last);
+      expected.first = piece_i.first;
     end
   end
 
@@ -65,17 +72,12 @@ module spm_copy_receiver
   ) u_pieces (
       .clk_i,
       .rst_ni,
-      .push_i(expect_i),
-      .item_i({
-        piece_i.ends_copy,
-        $bits(piece.offset)'(piece_i.offset),
-        last_beat,
-        $bits(piece.last_lane)'(piece_i.last),
-        piece_i.first
-      }),
-      .full_o(unused_full),
-      .pop_i(retires_o),
-      .head_o(piece),
+      .store_i(expect_i),
+      .push_i (expect_i),
+      .item_i (expected),
+      .full_o (unused_full),
+      .pop_i  (retires_o),
+      .head_o (piece),
       .empty_o(unused_empty)
   );
 
@@ -84,23 +86,33 @@ module spm_copy_receiver
 
   always_comb begin
     automatic address_t shift = 'x;
+    automatic logic [8*BeatBytes-1:0] fresh = 'x, merged = 'x;
 
     pause_o = 1'b0;
     strobes = 'x;
     sram_write_o = '0;
     sram_offset_o = 'x;
     sram_data_o = 'x;
-    if (beat_i || retires_o) begin
-      shift   = unit_offset(-32'(piece.offset), BeatBytes);
-      strobes = '0;
-      if (beat_i) begin
-        pause_o = received_q == piece.last_beat;
-        strobes = BeatBytes'(
-            beat_strobes(received_q == '0, piece.first, pause_o, 32'(piece.last_lane), BeatBytes));
+    if (passes_i || beat_i || retires_o) begin
+      if (passes_i) begin
+        shift = '0;
+        fresh = '1;
+      end else begin
+        shift   = 32'(piece.shift);
+        fresh   = ~({8 * BeatBytes{1'b1}} << 8 * shift);
+        strobes = '0;
+        if (beat_i) begin
+          pause_o = received_q == piece.last_beat;
+          strobes = BeatBytes'(beat_strobes(received_q == '0, piece.first, pause_o,
+                                            32'(piece.last_lane), BeatBytes));
+        end
+        sram_write_o  = BeatBytes'({strobes, carry_strobes_q} >> shift);
+        sram_offset_o = (32'(piece.first_word) + 32'(received_q)) * BeatBytes;
       end
-      sram_write_o  = BeatBytes'({strobes, carry_strobes_q} >> shift);
-      sram_offset_o = 32'(piece.offset) - 1 + received_q * BeatBytes;
-      sram_data_o   = (8 * BeatBytes)'({beat_data_i, carry_q} >> 8 * shift);
+
+      // Merging the lanes first leaves a rotation, which is smaller than a shift of both beats.
+      merged = beat_data_i & fresh | carry_q & ~fresh;
+      sram_data_o = (8 * BeatBytes)'({2{merged}} >> 8 * shift);
     end
   end
 

@@ -39,25 +39,27 @@ module spm_copy_walker
 
   state_e state_q;
   logic outbound_q, flying_outbound_q, oversized_q, ends_row;
-  logic [$clog2(SizeBytes):0] bytes_q;
-  logic [31:0] rows_q, memory_stride_q, direct_stride_q;
-  address_t memory_row_q, direct_row_q, row_last;
+  logic [$clog2(SizeBytes)-1:0] more_bytes_q;  // in a row, after the first
+  logic [31:0] rows_q, source_stride_q, destination_stride_q;
+  address_t source_q, destination_q, memory_row, direct_row, row_last;
   address_t first_q, row_last_q, distance_q;  // from an address in memory to its SRAM offset
   logic [$clog2(Geometry.reads+Geometry.writes):0] flying_q;
 
   function automatic logic fits_direct_ways();
-    address_t reach = unit_offset(direct_row_q, SizeBytes) + 32'(bytes_q);
-    logic in_window = same_unit(direct_row_q, Geometry.direct_base, SizeBytes);
-    return in_window && reach <= direct_ways_i * Geometry.way_bytes;
+    address_t last = unit_offset(direct_row, SizeBytes) + 32'(more_bytes_q);
+    logic in_window = same_unit(direct_row, Geometry.direct_base, SizeBytes);
+    return in_window && last / Geometry.way_bytes < 32'(direct_ways_i);
   endfunction
 
   function automatic logic meets(address_t window, int unsigned window_bytes);
-    return row_last >= window && memory_row_q <= unit_last(window, window_bytes);
+    return row_last >= window && memory_row <= unit_last(window, window_bytes);
   endfunction
 
   always_comb begin
     automatic logic wraps = 'x;
 
+    memory_row = 'x;
+    direct_row = 'x;
     row_last = 'x;
     ends_row = 'x;
     piece_o = 'x;
@@ -71,7 +73,9 @@ module spm_copy_walker
       copy_finished_o = state_q == Abandon && flying_q == '0;
       quiet_o = state_q != Check && !copy_finished_o;
       if (state_q == Check) begin
-        {wraps, row_last} = 33'(memory_row_q) + 33'(bytes_q) - 1;
+        memory_row = outbound_q ? destination_q : source_q;
+        direct_row = outbound_q ? source_q : destination_q;
+        {wraps, row_last} = 33'(memory_row) + 33'(more_bytes_q);
         refuses_o = oversized_q || wraps || !fits_direct_ways() || meets(
             Geometry.direct_base, SizeBytes) || meets(Geometry.register_base, RegisterWindowBytes);
       end
@@ -92,7 +96,7 @@ module spm_copy_walker
     end
   end
 
-  assign refused_address_o = outbound_q ? direct_row_q : memory_row_q;
+  assign refused_address_o = source_q;
 
   always_ff @(posedge clk_i) begin
     if (piece_taken_i != piece_retires_i) flying_q <= piece_taken_i ? flying_q + 1 : flying_q - 1;
@@ -100,25 +104,23 @@ module spm_copy_walker
     case (state_q)
       Idle: begin
         if (copy_valid_i) begin
-          automatic logic outbound = same_unit(copy_i.source, Geometry.direct_base, SizeBytes);
-
-          state_q         <= copy_i.bytes == '0 || copy_i.rows == '0 ? Abandon : Check;
-          outbound_q      <= outbound;
-          oversized_q     <= copy_i.bytes > SizeBytes;
-          bytes_q         <= $bits(bytes_q)'(copy_i.bytes);
-          rows_q          <= copy_i.rows;
-          memory_row_q    <= outbound ? copy_i.destination : copy_i.source;
-          direct_row_q    <= outbound ? copy_i.source : copy_i.destination;
-          memory_stride_q <= outbound ? copy_i.destination_stride : copy_i.source_stride;
-          direct_stride_q <= outbound ? copy_i.source_stride : copy_i.destination_stride;
+          state_q <= copy_i.bytes == '0 || copy_i.rows == '0 ? Abandon : Check;
+          outbound_q <= same_unit(copy_i.source, Geometry.direct_base, SizeBytes);
+          oversized_q <= copy_i.bytes > SizeBytes;
+          more_bytes_q <= $bits(more_bytes_q)'(copy_i.bytes - 1);
+          rows_q <= copy_i.rows;
+          source_q <= copy_i.source;
+          destination_q <= copy_i.destination;
+          source_stride_q <= copy_i.source_stride;
+          destination_stride_q <= copy_i.destination_stride;
         end
       end
 
       Check: begin
         state_q    <= refuses_o ? Abandon : Offer;
-        first_q    <= memory_row_q;
+        first_q    <= memory_row;
         row_last_q <= row_last;
-        distance_q <= unit_offset(direct_row_q - memory_row_q, SizeBytes);
+        distance_q <= unit_offset(direct_row - memory_row, SizeBytes);
       end
 
       Offer: begin
@@ -126,10 +128,10 @@ module spm_copy_walker
           flying_outbound_q <= outbound_q;
           first_q <= unit_first(first_q, SpanBytes) + SpanBytes;
           if (ends_row) begin
-            state_q      <= rows_q == 1 ? Idle : Check;
-            rows_q       <= rows_q - 1;
-            memory_row_q <= memory_row_q + memory_stride_q;
-            direct_row_q <= direct_row_q + direct_stride_q;
+            state_q       <= rows_q == 1 ? Idle : Check;
+            rows_q        <= rows_q - 1;
+            source_q      <= source_q + source_stride_q;
+            destination_q <= destination_q + destination_stride_q;
           end
         end
       end

@@ -1,6 +1,6 @@
 // The one back end that moves everything: fills, write-backs, prefetches, copies, uncached
-// accesses and the predictors' own data. The sequencer decides; this module turns each commit
-// into the work of its parts.
+// accesses and the predictors' own data. The sequencer decides, and the other parts carry out
+// what it commits to.
 module spm_dma
   import spm_pkg::*;
 #(
@@ -123,13 +123,13 @@ module spm_dma
   job_e  job;
   line_t found;
   write_e write_kind, oldest_write_kind;
-  address_t fill_address, run_start, run_last, discard_offset, beat_offset;
+  address_t fill_address, run_start, run_last, slot_offset;
   address_t first, last, offset, oldest_write_address, oldest_piece_address;
-  logic evaluates, skips, commits, run_opens, run_closes, fills, cleans, reads, writes;
+  logic evaluates, skips, commits, run_opens, run_closes, fills, reads, writes;
   logic slot_free, slot_settles, slot_ends, discard, writer_busy, sram_busy, writes_full, overlaps;
   logic fill_beat, copy_beat, uncached_beat, beat_failed, read_piece_retires, read_piece_ends_copy;
   logic write_retires, write_fails, write_ends_copy, sequencer_quiet, slots_quiet, reads_quiet;
-  logic tracker_quiet, log_writes, block_arrives, peeks, is_word, read_begins, read_ends;
+  logic tracker_quiet, log_writes, block_arrives, peeks, read_begins, read_ends;
   logic [10:0] flying_blocks_q;
   logic [2:0] size;
   logic [Ways-1:0] pending_ways;
@@ -141,10 +141,11 @@ module spm_dma
   ) u_sequencer (
       .quiet_o(sequencer_quiet),
       .discard_i(discard),
-      .discard_offset_i(discard_offset),
+      .discard_offset_i(slot_offset),
       .demand_write_i(core_write_i),
       .demand_address_i(core_address_i),
-      .available_i(map_ready_i && !axi_ar_valid_o && !axi_aw_valid_o && !writer_busy),
+      .available_i(map_ready_i && !axi_ar_valid_o && !axi_aw_valid_o && !writer_busy &&
+                   !(discard && fill_beat)),
       .reads_idle_i(flying_reads_q == '0),
       .below_limit_i(7'(flying_reads_q) < 7'(read_limit_i)),
       .slot_free_i(slot_free),
@@ -171,85 +172,35 @@ module spm_dma
       .*
   );
 
-  // What a commit does to the block map, and the transfer that it starts. A fill's own read starts
-  // later, when its run closes.
-
   address_t burst_first;
   logic expects_piece, discards;
 
   assign map_use_o  = fills;
   assign log_writes = log_job_i == LogAppend || log_job_i == LogIndex;
 
-  always_comb begin
-    {fills, cleans, reads, writes, expects_piece, discards} = '0;
-    {map_write_o, demand_issued_o, piece_taken_o, log_taken_o, peeks, is_word} = '0;
-    map_line_o = 'x;
-    first = 'x;
-    last = 'x;
-    offset = 'x;
-    burst_first = 'x;
-    write_kind = WriteBack;
-    size = 3'($clog2(BeatBytes));
-    if (commits) begin
-      fills = job == JobMiss || job == JobPrefetch;
-      discards = job == JobDiscard;
-      map_write_o = !(job inside {JobUncached, JobTransfer, JobLog, JobPeek});
-      peeks = job == JobPeek;
-      log_taken_o = job == JobLog;
-      is_word = job == JobUncached || (job == JobLog && log_job_i inside {LogLookUp, LogIndex});
-      cleans = map_write_o && found.dirty && !discards && (job != JobVisit || visit_clean_i);
-      demand_issued_o = job == JobMiss || job == JobUncached;
-      piece_taken_o = job == JobTransfer;
-      map_line_o = '{address: map_address_o, valid: 1'b1, dirty: 1'b0, source: SourceDemand};
-      writes = cleans;
-      first = found.address;
-      last = unit_last(found.address, BlockBytes);
-      offset = map_write_way_o * Geometry.way_bytes | unit_offset(first, Geometry.way_bytes);
-      case (job)
-        JobMiss: ;
-        JobPrefetch: map_line_o.source = prefetch_source_i;
-        JobVisit: begin
-          map_line_o = found;
-          map_line_o.valid = !visit_drop_i;
-          map_line_o.dirty = found.dirty && !visit_drop_i && !visit_clean_i;
-        end
-        JobUncached: begin
-          {reads, writes} = {!core_write_i, core_write_i};
-          write_kind = WriteUncached;
-          case (core_byte_enable_i)
-            4'b0001: {size, first} = {3'd0, core_address_i};
-            4'b0010: {size, first} = {3'd0, core_address_i | 32'd1};
-            4'b0100: {size, first} = {3'd0, core_address_i | 32'd2};
-            4'b1000: {size, first} = {3'd0, core_address_i | 32'd3};
-            4'b0011: {size, first} = {3'd1, core_address_i};
-            4'b1100: {size, first} = {3'd1, core_address_i | 32'd2};
-            default: {size, first} = {3'd2, core_address_i};
-          endcase
-          last = first;
-        end
-        JobTransfer: begin
-          {reads, writes} = {!piece_i.outbound, piece_i.outbound};
-          write_kind = WriteCopy;
-          {first, last, offset} = {piece_i.first, piece_i.last, piece_i.offset};
-        end
-        JobLog: begin
-          {reads, writes} = {!log_writes, log_writes};
-          write_kind = is_word ? WriteLogWord : WriteLogBurst;
-          first = map_address_o;
-          last = is_word ? first : unit_last(first, log_writes ? LogAppendBytes : LogReplayBytes);
-          if (is_word) size = 3'd2;
-        end
-        JobPeek: begin
-          first = map_address_o;
-          last  = unit_last(first, chunk_bytes(BlockBytes));
-          offset |= unit_offset(first, BlockBytes);
-        end
-        default: map_line_o.valid = 1'b0;
-      endcase
-      burst_first   = is_word ? first : unit_first(first, BeatBytes);
-      expects_piece = reads && job == JobTransfer;
-    end
-  end
+  spm_commit #(
+      .Geometry(Geometry)
+  ) u_commit (
+      .commits_i(commits),
+      .job_i(job),
+      .address_i(map_address_o),
+      .way_i(map_write_way_o),
+      .found_i(found),
+      .log_writes_i(log_writes),
+      .fills_o(fills),
+      .discards_o(discards),
+      .peeks_o(peeks),
+      .reads_o(reads),
+      .writes_o(writes),
+      .expects_piece_o(expects_piece),
+      .write_kind_o(write_kind),
+      .size_o(size),
+      .first_o(first),
+      .burst_first_o(burst_first),
+      .last_o(last),
+      .offset_o(offset),
+      .*
+  );
 
   always_comb begin
     {demand_found_o, prefetch_skipped_o, peek_misses_o, visited_o} = '0;
@@ -263,7 +214,7 @@ module spm_dma
 
   assign visit_found_o = found.address;
 
-  // Reads.
+  // Reads. Each lies in the span of the latest job's address.
 
   address_t read_first, read_start, read_last;
   logic [7:0] read_id;
@@ -276,12 +227,12 @@ module spm_dma
     if (commits) begin
       read_id = 8'(Geometry.reads) + {6'd0, job == JobLog, job == JobUncached};
       read_first = burst_first;
-      read_start = burst_first;
+      read_start = in_unit(map_address_o, burst_first, SpanBytes);
       read_last = last;
     end else if (run_closes) begin
       read_id = 8'(newest_slot);
       read_first = unit_first(run_start, BlockBytes);
-      read_start = run_start;
+      read_start = in_unit(map_address_o, run_start, SpanBytes);
       read_last = run_last;
     end
   end
@@ -305,27 +256,26 @@ module spm_dma
   spm_fill_slots #(
       .Geometry(Geometry)
   ) u_slots (
-      .quiet_o         (slots_quiet),
-      .free_o          (slot_free),
-      .newest_o        (newest_slot),
-      .add_i           (fills),
-      .open_i          (run_opens),
-      .address_i       (fill_address),
-      .way_i           (map_write_way_o),
-      .settles_o       (slot_settles),
-      .ends_o          (slot_ends),
-      .block_arrives_o (block_arrives),
-      .beat_i          (fill_beat),
-      .beat_slot_i     (beat_slot),
-      .beat_failed_i   (beat_failed),
-      .beat_offset_o   (beat_offset),
-      .probe_i         (evaluates),
-      .probe_address_i (map_address_o),
-      .probe_pending_o (pending_ways),
-      .discard_o       (discard),
-      .discard_offset_o(discard_offset),
-      .job_starts_i    (map_read_o),
-      .discarded_i     (discards),
+      .quiet_o        (slots_quiet),
+      .free_o         (slot_free),
+      .newest_o       (newest_slot),
+      .add_i          (fills),
+      .open_i         (run_opens),
+      .address_i      (fill_address),
+      .way_i          (map_write_way_o),
+      .settles_o      (slot_settles),
+      .ends_o         (slot_ends),
+      .block_arrives_o(block_arrives),
+      .beat_i         (fill_beat),
+      .beat_slot_i    (beat_slot),
+      .beat_failed_i  (beat_failed),
+      .offset_o       (slot_offset),
+      .probe_i        (evaluates),
+      .probe_address_i(map_address_o),
+      .probe_pending_o(pending_ways),
+      .discard_o      (discard),
+      .job_starts_i   (map_read_o),
+      .discarded_i    (discards),
       .*
   );
 
@@ -337,7 +287,7 @@ module spm_dma
       .failed_o          (beat_failed),
       .fill_o            (fill_beat),
       .fill_slot_o       (beat_slot),
-      .fill_offset_i     (beat_offset),
+      .fill_offset_i     (slot_offset),
       .uncached_o        (uncached_beat),
       .uncached_address_i(core_address_i),
       .log_o             (log_received_o),
@@ -425,25 +375,6 @@ module spm_dma
   assign uncached_failed_o = core_write_i ? write_fails : beat_failed;
   assign piece_retires_o = read_piece_retires || (write_retires && oldest_write_kind == WriteCopy);
   assign piece_ends_copy_o = read_piece_retires ? read_piece_ends_copy : write_ends_copy;
-
-  function automatic logic [12:0] bytes_from(address_t from, address_t to);
-    return 13'(unit_offset(to, SpanBytes) - unit_offset(from, SpanBytes) + 1);
-  endfunction
-
-  always_comb begin
-    events_o = '0;
-    if (commits) begin
-      events_o.miss = job == JobMiss;
-      events_o.prefetch = job == JobPrefetch;
-      events_o.uncached = job == JobUncached;
-      events_o.write_back = cleans;
-      events_o.read = reads || fills;
-      events_o.write = writes;
-      events_o.copy = job == JobTransfer;
-      events_o.bus_bytes = bytes_from(unit_first(first, BeatBytes), unit_last(last, BeatBytes));
-      events_o.copy_bytes = bytes_from(first, last);
-    end
-  end
 
   always_comb begin
     faults_o = '{address: 'x, default: '0};

@@ -27,10 +27,10 @@ module spm_fill_slots
     output logic                    ends_o,          // the last beat of a slot has come
     output logic                    block_arrives_o, // or of a block
 
-    input  logic                    beat_i,
-    input  logic     [SlotBits-1:0] beat_slot_i,
-    input  logic                    beat_failed_i,
-    output address_t                beat_offset_o,  // in the SRAM
+    input logic beat_i,
+    input logic [SlotBits-1:0] beat_slot_i,
+    input logic beat_failed_i,
+    output address_t offset_o,  // in the SRAM, of the beat or else of a block to discard
 
     input  logic                core_decides_i,
     input  address_t            core_address_i,
@@ -40,10 +40,9 @@ module spm_fill_slots
     input  address_t            probe_address_i,
     output logic     [Ways-1:0] probe_pending_o,
 
-    output logic     discard_o,
-    output address_t discard_offset_o,  // in the SRAM, of a block that failed
-    input  logic     job_starts_i,      // which may be to discard it
-    input  logic     discarded_i
+    output logic discard_o,
+    input  logic job_starts_i,  // which may be to discard one, and then comes with no beat
+    input  logic discarded_i
 );
 
   localparam int unsigned Slots = Geometry.reads;
@@ -77,11 +76,11 @@ module spm_fill_slots
   logic [Slots-1:0] busy_q, failed_q, ended_q;
   address_t span_q[Slots];  // as an offset in a way
   block_t first_q[Slots], last_q[Slots];  // the blocks that are pending
-  block_t current_q[Slots];  // the one that is arriving: the first, unless a beat has failed
+  block_t current_q[Slots];  // the one that is arriving after a failed beat; else it is the first
   beat_t start_q[Slots], arrived_q[Slots];  // where its beats began, and how many have come
 
   // A word holds one block's way in every slot, so that a search of the slots is one read.
-  (* ram_style = "distributed" *) logic [Slots*WayBits-1:0] ways_q[2**$bits(block_t)];
+  (* ram_style = "distributed" *) logic [Slots-1:0][WayBits-1:0] ways_q[2**$bits(block_t)];
 
   function automatic logic [WayBits-1:0] way_of(slot_t slot, block_t block);
     logic [Slots*WayBits-1:0] ways = ways_q[block];
@@ -137,44 +136,29 @@ module spm_fill_slots
   // A beat is written in one cycle, and its slot learns of it in the next.
 
   logic written_q, written_failed_q, written_last_q;
-  slot_t written_slot_q, discard_slot, discard_slot_q;
-  block_t block, next_block_q;
+  slot_t chosen, written_slot_q, discard_slot_q;
+  block_t block, next_block_q, after_discard_q;
   beat_t arrived, next_arrived_q;
+  logic ends_run, discard_ends_run_q, discards_last;
 
   always_comb begin
-    block = 'x;
-    arrived = 'x;
-    beat_offset_o = 'x;
-    if (beat_i) begin
-      if (written_q && written_slot_q == beat_slot_i) begin
+    {chosen, block, arrived, ends_run} = 'x;
+    offset_o = 'x;
+    if (beat_i || discard_o) begin
+      chosen  = beat_i ? beat_slot_i : lowest(ended_q);
+      block   = beat_i && failed_q[chosen] ? current_q[chosen] : first_q[chosen];
+      arrived = arrived_q[chosen];
+      if (beat_i && written_q && written_slot_q == chosen) begin
         block   = next_block_q;
         arrived = next_arrived_q;
-      end else begin
-        block   = current_q[beat_slot_i];
-        arrived = arrived_q[beat_slot_i];
       end
-      beat_offset_o = way_of(beat_slot_i, block) * WayBytes | span_q[beat_slot_i] | unit_offset(
-          block * BlockBytes, SpanBytes) | beat_t'(start_q[beat_slot_i] + arrived) * BeatBytes;
+      ends_run = block == last_q[chosen];
+      offset_o = way_of(chosen, block) * WayBytes | span_q[chosen] | unit_offset(
+          block * BlockBytes, SpanBytes) | beat_t'(start_q[chosen] + arrived) * BeatBytes;
     end
   end
 
-  always_comb begin
-    discard_slot = 'x;
-    discard_offset_o = 'x;
-    if (discard_o) begin
-      discard_slot = lowest(ended_q);
-      discard_offset_o = way_of(discard_slot, first_q[discard_slot]) * WayBytes |
-          span_q[discard_slot] | unit_offset(first_q[discard_slot] * BlockBytes, SpanBytes);
-    end
-  end
-
-  logic discards_last;
-
-  always_comb begin
-    discards_last = 1'b0;
-    if (discarded_i) discards_last = first_q[discard_slot_q] == last_q[discard_slot_q];
-  end
-
+  assign discards_last = discarded_i && discard_ends_run_q;
   assign block_arrives_o = written_q && next_arrived_q == '0;
   assign ends_o = written_q && written_last_q;
   assign settles_o = ends_o || discards_last;
@@ -187,7 +171,7 @@ module spm_fill_slots
     if (beat_i) begin
       written_slot_q   <= beat_slot_i;
       written_failed_q <= beat_failed_i;
-      written_last_q   <= arrived == '1 && block == last_q[beat_slot_i];
+      written_last_q   <= arrived == '1 && ends_run;
       next_arrived_q   <= arrived + 1'b1;
       next_block_q     <= block + block_t'(arrived == '1);
     end
@@ -205,30 +189,29 @@ module spm_fill_slots
     end
 
     if (add_i) begin
-      automatic slot_t slot = open_i ? lowest(~busy_q) : newest_o;
+      automatic slot_t added = open_i ? lowest(~busy_q) : newest_o;
 
-      newest_o <= slot;
-      last_q[slot] <= block_of(address_i);
-      for (int lane = 0; lane < Slots; lane++) begin
-        if (slot_t'(lane) == slot) begin
-          ways_q[block_of(address_i)][lane*WayBits+:WayBits] <= WayBits'(32'(way_i) % Ways);
-        end
-      end
+      newest_o <= added;
+      last_q[added] <= block_of(address_i);
+      ways_q[block_of(address_i)][added] <= WayBits'(32'(way_i) % Ways);
       if (open_i) begin
-        busy_q[slot]    <= 1'b1;
-        span_q[slot]    <= span_of(address_i);
-        first_q[slot]   <= block_of(address_i);
-        current_q[slot] <= block_of(address_i);
-        start_q[slot]   <= beat_t'(address_i / BeatBytes);
-        arrived_q[slot] <= '0;
+        busy_q[added]    <= 1'b1;
+        span_q[added]    <= span_of(address_i);
+        first_q[added]   <= block_of(address_i);
+        start_q[added]   <= beat_t'(address_i / BeatBytes);
+        arrived_q[added] <= '0;
       end
     end
 
     if (discard_o) begin
-      if (job_starts_i) discard_slot_q <= discard_slot;
+      if (job_starts_i) begin
+        discard_slot_q <= chosen;
+        after_discard_q <= block + 1'b1;
+        discard_ends_run_q <= ends_run;
+      end
     end
     if (discarded_i) begin
-      first_q[discard_slot_q] <= first_q[discard_slot_q] + 1'b1;
+      first_q[discard_slot_q] <= after_discard_q;
       if (discards_last) begin
         busy_q[discard_slot_q]   <= 1'b0;
         failed_q[discard_slot_q] <= 1'b0;

@@ -48,7 +48,7 @@ module spm_read_channel
   logic valid_q, pause;
   logic wrote_q;  // a waiting core reads the SRAM again, and may get what was just written
   logic [SlotBits+1:0] id_q;
-  logic [8*BeatBytes-1:0] data_q, copy_data;
+  logic [8*BeatBytes-1:0] data_q;
   logic [BeatBytes-1:0] copy_write;
   address_t copy_offset;
   logic unused_id;
@@ -73,12 +73,11 @@ module spm_read_channel
   assign log_o = valid_q && 32'(id_q) == Geometry.reads + 2;
   assign data_o = data_q;
   assign fill_slot_o = id_q[SlotBits-1:0];
-  assign uncached_data_o = 32'(data_q >> 8 * unit_offset(uncached_address_i, BeatBytes));
+  assign uncached_data_o = 32'(data_q >> 8 * (uncached_address_i & (BeatBytes - 4)));
 
   assign sram_busy_o = valid_q || piece_retires_o;
   assign sram_write_o = fill_o ? '1 : copy_write;
   assign sram_offset_o = fill_o ? fill_offset_i : copy_offset;
-  assign sram_data_o = fill_o ? data_q : copy_data;
   assign quiet_o = !sram_busy_o && !wrote_q;
 
   if (HasCopies) begin : gen_copies
@@ -89,12 +88,13 @@ module spm_read_channel
         .rst_ni,
         .expect_i     (expect_piece_i),
         .piece_i,
+        .passes_i     (fill_o),
         .beat_i       (copy_o),
         .beat_data_i  (data_q),
         .pause_o      (pause),
         .sram_write_o (copy_write),
         .sram_offset_o(copy_offset),
-        .sram_data_o  (copy_data),
+        .sram_data_o,
         .retires_o    (piece_retires_o),
         .ends_copy_o  (piece_ends_copy_o),
         .address_o    (piece_address_o)
@@ -103,7 +103,8 @@ module spm_read_channel
     logic unused_piece;
 
     assign unused_piece = ^{expect_piece_i, piece_i};
-    assign {pause, copy_write, copy_offset, copy_data} = '0;
+    assign sram_data_o = data_q;
+    assign {pause, copy_write, copy_offset} = '0;
     assign {piece_retires_o, piece_ends_copy_o, piece_address_o} = '0;
   end
 

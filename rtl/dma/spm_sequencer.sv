@@ -88,7 +88,7 @@ module spm_sequencer
   localparam int unsigned AlwaysWrapBytes = 128;
 
   logic asleep_q, peek_asleep_q, locked_q, probed_q, run_open_q, run_grows_q;
-  logic wanted, idle, was_demand, prefetches, starts, fills, uses_map, blocked, managed;
+  logic wanted, starts, blocked, managed;
   logic unused_direct, unused_registers, unused_inputs;
   job_e job_d;
 
@@ -98,54 +98,90 @@ module spm_sequencer
 
   assign wanted = run_open_q || locked_q || discard_i || demand_i || visit_i || piece_valid_i ||
       prefetch_valid_i || log_valid_i || peek_i;
-  assign idle = available_i && !evaluates_o && !commits_o;
-  assign was_demand = job_o == JobMiss || job_o == JobUncached;
-  assign prefetches = prefetch_valid_i && !maintenance_i && !writes_full_i;
+
+  function automatic logic idle();
+    return available_i && !evaluates_o && !commits_o;
+  endfunction
+
+  function automatic logic was_demand();
+    return job_o == JobMiss || job_o == JobUncached;
+  endfunction
+
+  function automatic logic prefetches();
+    return prefetch_valid_i && !maintenance_i && !writes_full_i;
+  endfunction
+
+  // Whose address a job takes. One multiplexer is smaller than the chain of choices.
+  typedef enum logic [2:0] {
+    FromPrefetch,
+    FromProbe,
+    FromDiscard,
+    FromDemand,
+    FromVisit,
+    FromPiece,
+    FromLog,
+    FromPeek
+  } from_e;
+
+  function automatic address_t address_of(from_e from);
+    address_t addresses[8];
+    addresses[FromPrefetch] = prefetch_address_i;
+    addresses[FromProbe] = unit_step(address_o, probed_q ? BlockBytes : 0, SpanBytes);
+    addresses[FromDiscard] = discard_offset_i;
+    addresses[FromDemand] = demand_address_i;
+    addresses[FromVisit] = visit_address_i;
+    addresses[FromPiece] = piece_i.first;
+    addresses[FromLog] = log_address_i;
+    addresses[FromPeek] = peek_address_i;
+    return addresses[from];
+  endfunction
 
   always_comb begin
+    automatic from_e from = FromPrefetch;
+
     starts = 1'b0;
     run_closes_o = 1'b0;
     job_d = job_e'('x);
     map_ram_address_o = 'x;
     if (wanted) begin
       starts = 1'b1;
-      job_d = JobPrefetch;
-      map_ram_address_o = prefetch_address_i;
+      job_d  = JobPrefetch;
       if (run_open_q) begin
-        starts = run_grows_q && prefetches && !demand_i && !discard_i &&
-            same_unit(prefetch_address_i, run_last_o, SpanBytes) &&
+        starts = run_grows_q && prefetches() && !demand_i && !discard_i &&
+            same_unit(prefetch_address_i, address_o, SpanBytes) &&
             unit_offset(prefetch_address_i, SpanBytes) == unit_offset(run_last_o, SpanBytes) + 1;
-        run_closes_o = idle && !starts;
+        run_closes_o = idle() && !starts;
       end else if (locked_q) begin
         starts = !asleep_q;
         job_d = probed_q && same_unit(address_o, piece_i.last, BlockBytes) ? JobTransfer : JobProbe;
-        map_ram_address_o = probed_q ? unit_step(address_o, BlockBytes, SpanBytes) : address_o;
+        from = FromProbe;
       end else if (discard_i) begin
         job_d = JobDiscard;
-        map_ram_address_o = discard_offset_i;
+        from  = FromDiscard;
       end else if (demand_i) begin
-        starts = !(asleep_q && was_demand);
-        job_d = demand_uncached_i ? JobUncached : JobMiss;
-        map_ram_address_o = demand_address_i;
+        starts = !(asleep_q && was_demand());
+        job_d  = demand_uncached_i ? JobUncached : JobMiss;
+        from   = FromDemand;
       end else if (asleep_q) begin
         starts = 1'b0;
       end else if (visit_i) begin
         job_d = JobVisit;
-        map_ram_address_o = visit_address_i;
+        from  = FromVisit;
       end else if (piece_valid_i && (piece_i.outbound ? !writes_full_i : below_limit_i)) begin
         job_d = JobProbe;
-        map_ram_address_o = piece_i.first;
+        from  = FromPiece;
       end else if (log_valid_i && !maintenance_i && (log_writes_i ? !writes_full_i : below_limit_i))
       begin
         job_d = JobLog;
-        map_ram_address_o = log_address_i;
-      end else if (!(prefetches && below_limit_i && slot_free_i)) begin
+        from  = FromLog;
+      end else if (!(prefetches() && below_limit_i && slot_free_i)) begin
         starts = peek_i && !peek_asleep_q;
-        job_d = JobPeek;
-        map_ram_address_o = peek_address_i;
+        job_d  = JobPeek;
+        from   = FromPeek;
       end
-      starts &= idle;
+      starts &= idle();
     end
+    if (starts) map_ram_address_o = address_of(from);
   end
 
   assign map_read_o = starts;
@@ -167,8 +203,13 @@ module spm_sequencer
   logic [Ways-1:0] stuck_ways, found_ways;
   way_t named_way;
 
-  assign fills = job_o == JobMiss || job_o == JobPrefetch;
-  assign uses_map = job_o != JobUncached && job_o != JobTransfer && job_o != JobLog;
+  function automatic logic fills();
+    return job_o == JobMiss || job_o == JobPrefetch;
+  endfunction
+
+  function automatic logic uses_map();
+    return job_o != JobUncached && job_o != JobTransfer && job_o != JobLog;
+  endfunction
 
   always_comb begin
     map_candidates_o = 'x;
@@ -196,7 +237,7 @@ module spm_sequencer
         if (map_hits_i[way]) map_way_o |= way_t'(way);
       end
       if (by_way) map_way_o = named_way;
-      if (fills) map_way_o = map_victim_i;
+      if (fills()) map_way_o = map_victim_i;
 
       case (job_o)
         JobMiss: begin
@@ -222,7 +263,7 @@ module spm_sequencer
         default: ;
       endcase
       blocked &= !skips_o;
-      if (uses_map && map_spoiled_i) {skips_o, blocked} = '0;
+      if (uses_map() && map_spoiled_i) {skips_o, blocked} = '0;
     end
   end
 
@@ -232,7 +273,7 @@ module spm_sequencer
     run_opens_o = 1'b0;
     fill_address_o = 'x;
     if (commits_o) begin
-      run_opens_o = fills && !run_open_q;
+      run_opens_o = fills() && !run_open_q;
       fill_address_o = unit_first(address_o, BlockBytes);
       if (job_o == JobMiss && (reads_idle_i || BlockBytes >= AlwaysWrapBytes)) begin
         fill_address_o = unit_first(address_o, Geometry.beat_bytes);
@@ -254,7 +295,7 @@ module spm_sequencer
 
     if (evaluates_o) begin
       evaluates_o <= 1'b0;
-      commits_o   <= !skips_o && !blocked && !(uses_map && (map_spoiled_i || map_outdated_i));
+      commits_o   <= !skips_o && !blocked && !(uses_map() && (map_spoiled_i || map_outdated_i));
       way_o       <= map_way_o;
       line_o      <= map_line_i;
       probed_q    <= skips_o;
@@ -269,7 +310,7 @@ module spm_sequencer
     if (commits_o) begin
       commits_o <= 1'b0;
       probed_q  <= 1'b1;
-      if (fills) begin
+      if (fills()) begin
         run_open_q  <= 1'b1;
         run_grows_q <= job_o == JobPrefetch;
         run_last_o  <= unit_last(address_o, BlockBytes);

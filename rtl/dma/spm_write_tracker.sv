@@ -42,7 +42,8 @@ module spm_write_tracker
 
   typedef logic [index_bits(SpanBursts)-1:0] burst_t;
 
-  logic [Writes-1:0] busy_q, copy_q, ends_copy_q;
+  logic [Writes-1:0] busy_q, copy_q;
+  logic ends_copy_q[Writes];
   logic [$bits(write_e)-1:0] kind_q[Writes];
   address_t address_q[Writes];
   burst_t last_burst_q[Writes], answered_q;
@@ -57,14 +58,26 @@ module spm_write_tracker
     retires_o = 1'b0;
     kind_o = write_e'('x);
     ends_copy_o = 'x;
-    address_o = 'x;
     if (response_q) begin
       retires_o = answered_q == last_burst_q[oldest_q];
       kind_o = write_e'(kind_q[oldest_q]);
       ends_copy_o = ends_copy_q[oldest_q];
-      address_o = address_q[oldest_q];
     end
   end
+
+  // A second copy of the addresses spares a wide multiplexer.
+  spm_table #(
+      .Words   (Writes),
+      .WordBits(32)
+  ) u_addresses (
+      .clk_i,
+      .write_i      (push_i),
+      .write_index_i(next_q),
+      .word_i       (unit_first(first_i, Geometry.block_bytes)),
+      .read_i       (axi_b_valid_i),
+      .read_index_i (retires_o ? oldest_q + 1'b1 : oldest_q),
+      .word_o       (address_o)
+  );
 
   always_comb begin
     overlaps_o = 1'b0;

@@ -40,10 +40,12 @@ module spm_writer
 
   localparam int unsigned SpanBytes = Geometry.span_bytes;
 
+  typedef logic [8*BeatBytes-1:0] beat_t;
+
   logic [$clog2(SpanBytes/BeatBytes)+1:0] unread_q;
   logic staged_q;  // the RAM's output holds a word
-  logic copy_q, log_q, peek_q, priming_q, first_beat_q, moves;
-  logic [8*BeatBytes-1:0] carry_q;
+  logic copy_q, log_q, peek_q, priming_q, first_beat_q, moves, loads_word;
+  beat_t carry_q;
   address_t next_q, last_q;  // offsets in the span
 
   assign busy_o = unread_q != '0 || staged_q || axi_w_valid_o;
@@ -59,11 +61,31 @@ module spm_writer
     end
   end
 
+  always_comb begin
+    loads_word = 1'b0;
+    if (load_i) loads_word = kind_i == WriteUncached || kind_i == WriteLogWord;
+  end
+
+  // Merging the lanes first leaves a rotation, which is smaller than a shift of both words. Its last
+  // step shares a multiplexer with the other sources.
+  always_ff @(posedge clk_i) begin
+    if (loads_word || moves) begin
+      automatic address_t shift = copy_q ? unit_offset(sram_offset_o, BeatBytes) : '0;
+      automatic beat_t carried = copy_q ? {8 * BeatBytes{1'b1}} << 8 * shift : '0;
+      automatic beat_t merged = carry_q & carried | sram_data_i & ~carried;
+      automatic beat_t even = beat_t'({2{merged}} >> 8 * unit_first(shift, 2));
+      automatic beat_t odd = {even[7:0], even[8*BeatBytes-1:8]};
+      automatic logic second = loads_word || (!log_q && shift[0]);
+
+      if (loads_word || log_q) axi_w_data_o <= second ? {BeatBytes / 4{word_i}} : log_beat_i;
+      else axi_w_data_o <= second ? odd : even;
+    end
+  end
+
   always_ff @(posedge clk_i) begin
     if (load_i) begin
-      if (kind_i == WriteUncached || kind_i == WriteLogWord) begin
+      if (loads_word) begin
         axi_w_valid_o <= 1'b1;
-        axi_w_data_o <= {BeatBytes / 4{word_i}};
         axi_w_strb_o <= BeatBytes'(word_strobes_i) << unit_offset(
             unit_first(first_i, 4), BeatBytes
         );
@@ -92,10 +114,6 @@ module spm_writer
           automatic logic last_beat = same_unit(next_q, last_q, BeatBytes);
 
           axi_w_valid_o <= 1'b1;
-          axi_w_data_o <= log_q ? log_beat_i : !copy_q ? sram_data_i :
-              (8 * BeatBytes)'({sram_data_i, carry_q} >> 8 * unit_offset(
-              sram_offset_o, BeatBytes
-          ));
           axi_w_strb_o <= BeatBytes'(beat_strobes(
               first_beat_q, next_q, last_beat, last_q, BeatBytes
           ));

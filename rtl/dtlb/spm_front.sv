@@ -129,7 +129,7 @@ module spm_front
     port_wdata_o = obi_wdata_i;
     if (idle) begin
       translates = translating || tracking;
-      if (same_unit(obi_addr_i, Geometry.register_base, RegisterWindowBytes)) begin
+      if ((obi_addr_i ^ Geometry.register_base) < RegisterWindowBytes) begin
         translates = 1'b0;
         is_own = obi_be_i == '1 && takes_register({obi_addr_i[11:2], 2'b00});
       end

@@ -107,6 +107,7 @@ module spm_board_memory
   ) u_reads (
       .clk_i,
       .rst_ni,
+      .store_i(axi_ar_valid_i && axi_ar_ready_o),
       .push_i (axi_ar_valid_i && axi_ar_ready_o),
       .item_i (new_read),
       .full_o (reads_full),
@@ -149,6 +150,7 @@ module spm_board_memory
   ) u_responses (
       .clk_i,
       .rst_ni,
+      .store_i(writing && axi_w_last_i),
       .push_i (writing && axi_w_last_i),
       .item_i ({due, write_outside}),
       .full_o (responses_full),

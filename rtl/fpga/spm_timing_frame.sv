@@ -1,27 +1,12 @@
+`include "rtl/soc/spm_parameters.svh"
+
 // spm_subsystem between flip-flops, to measure its clock rate alone. Shift registers bring its
 // ports down to two pins, and leave the tools nothing to remove.
 module spm_timing_frame
   import spm_pkg::*;
 #(
-    // As in spm_subsystem.
-    parameter int unsigned SizeBytes = 65536,
-    parameter int unsigned BlockBytes = 32,
-    parameter int unsigned Ways = 4,
-    parameter int unsigned Reads = 8,
-    parameter int unsigned Writes = 8,
-    parameter int unsigned CopyQueue = 4,
-    parameter int unsigned BeatBytes = 8,
-    parameter int unsigned MaxBurstBeats = 256,
-    parameter int unsigned MarkovRows = 0,
-    parameter logic [31:0] Predictors = '0,
-    parameter int unsigned DtlbEntries = 0,
-    parameter int unsigned SubPages = 16,
-    parameter int unsigned StampBits = 24,
-    parameter int unsigned CounterBits = 32,
-    parameter logic [31:0] DirectBase = 32'h4000_0000,
-    parameter logic [31:0] RegisterBase = 32'h4100_0000,
-    parameter logic [31:0] CacheableFirst = 32'h0000_0000,
-    parameter logic [31:0] CacheableLast = 32'hffff_ffff
+    `SPM_SUBSYSTEM_PARAMETERS,
+    localparam int unsigned BeatBits = 8 * BeatBytes
 ) (
     input  logic clk_i,
     input  logic chain_i,
@@ -35,7 +20,7 @@ module spm_timing_frame
     logic [31:0] addr, wdata, ext_rs1, ext_rs2;
     logic [3:0] be;
     logic [7:0] r_id;
-    logic [8*BeatBytes-1:0] r_data;
+    logic [BeatBits-1:0] r_data;
     logic [1:0] r_resp, b_resp;
   } inputs_t;
 
@@ -44,7 +29,7 @@ module spm_timing_frame
     logic ext_ready, ext_err;
     logic [31:0] rdata, ext_result;
     axi_burst_t ar, aw;
-    logic [8*BeatBytes-1:0] w_data;
+    logic [BeatBits-1:0] w_data;
     logic [BeatBytes-1:0] w_strb;
   } outputs_t;
 
@@ -61,24 +46,7 @@ module spm_timing_frame
   assign chain_o = signature_q[0];
 
   spm_subsystem #(
-      .SizeBytes(SizeBytes),
-      .BlockBytes(BlockBytes),
-      .Ways(Ways),
-      .Reads(Reads),
-      .Writes(Writes),
-      .CopyQueue(CopyQueue),
-      .BeatBytes(BeatBytes),
-      .MaxBurstBeats(MaxBurstBeats),
-      .MarkovRows(MarkovRows),
-      .Predictors(Predictors),
-      .DtlbEntries(DtlbEntries),
-      .SubPages(SubPages),
-      .StampBits(StampBits),
-      .CounterBits(CounterBits),
-      .DirectBase(DirectBase),
-      .RegisterBase(RegisterBase),
-      .CacheableFirst(CacheableFirst),
-      .CacheableLast(CacheableLast)
+  `SPM_SUBSYSTEM_ARGUMENTS
   ) u_subsystem (
       .clk_i,
       .rst_ni(inputs_q.rst_n),

@@ -1,3 +1,5 @@
+`include "rtl/soc/spm_parameters.svh"
+
 // The reference SoC on the ULX3S board (ECP5-85), with block RAM as its off-chip memory. Programs
 // come over the serial line, so a new one needs no new bitstream. The devices are at their default
 // addresses.
@@ -6,25 +8,7 @@ module spm_ulx3s
   import spm_soc_pkg::*;
   import spm_link_pkg::*;
 #(
-    // As in spm_subsystem.
-    parameter int unsigned SizeBytes = 65536,
-    parameter int unsigned BlockBytes = 32,
-    parameter int unsigned Ways = 4,
-    parameter int unsigned Reads = 8,
-    parameter int unsigned Writes = 8,
-    parameter int unsigned CopyQueue = 4,
-    parameter int unsigned BeatBytes = 8,
-    parameter int unsigned MaxBurstBeats = 256,
-    parameter int unsigned MarkovRows = 0,
-    parameter logic [31:0] Predictors = '0,
-    parameter int unsigned DtlbEntries = 0,
-    parameter int unsigned SubPages = 16,
-    parameter int unsigned StampBits = 24,
-    parameter int unsigned CounterBits = 32,
-    parameter logic [31:0] DirectBase = 32'h4000_0000,
-    parameter logic [31:0] RegisterBase = 32'h4100_0000,
-    parameter logic [31:0] CacheableFirst = 32'h0000_0000,
-    parameter logic [31:0] CacheableLast = 32'hffff_ffff,
+    `SPM_SUBSYSTEM_PARAMETERS,
 
     parameter int unsigned MemoryBytes = 262144,
     parameter int unsigned BitCycles = 25  // 1 Mbaud
@@ -108,6 +92,7 @@ module spm_ulx3s
   ) u_input (
       .clk_i,
       .rst_ni (soc_rst_n),
+      .store_i(input_valid && !input_full),
       .push_i (input_valid && !input_full),
       .item_i (received),
       .full_o (input_full),
@@ -155,24 +140,7 @@ module spm_ulx3s
 
   // verilator lint_off PINCONNECTEMPTY
   spm_soc #(
-      .SizeBytes(SizeBytes),
-      .BlockBytes(BlockBytes),
-      .Ways(Ways),
-      .Reads(Reads),
-      .Writes(Writes),
-      .CopyQueue(CopyQueue),
-      .BeatBytes(BeatBytes),
-      .MaxBurstBeats(MaxBurstBeats),
-      .MarkovRows(MarkovRows),
-      .Predictors(Predictors),
-      .DtlbEntries(DtlbEntries),
-      .SubPages(SubPages),
-      .StampBits(StampBits),
-      .CounterBits(CounterBits),
-      .DirectBase(DirectBase),
-      .RegisterBase(RegisterBase),
-      .CacheableFirst(CacheableFirst),
-      .CacheableLast(CacheableLast)
+  `SPM_SUBSYSTEM_ARGUMENTS
   ) u_soc (
       .clk_i,
       .rst_ni(soc_rst_n),

@@ -63,7 +63,7 @@ module spm_markov
     job = 'x;
     pushes = 1'b0;
     if (register_i.write) begin
-      job = '{follow: prefetches, query: queries, to: register_i.data, default: 0};
+      job = '{follow: prefetches, query: queries, learn: 1'b0, from : 'x, to: register_i.data};
       pushes = !full && (prefetches || (queries && !commanded_q));
     end else if (moves) begin
       job = '{
@@ -83,6 +83,7 @@ module spm_markov
   ) u_jobs (
       .clk_i,
       .rst_ni,
+      .store_i(pushes),
       .push_i (pushes),
       .item_i (job),
       .full_o (full),

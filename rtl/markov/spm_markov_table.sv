@@ -112,22 +112,20 @@ module spm_markov_table
 
   // Adds 1 to the edge at `rank_q`, and moves it ahead of those that it now outweighs.
   always_comb begin
-    automatic edge_t grown = '0;
+    automatic edge_t grown = 'x;
+    automatic logic [Edges:0] passed = 'x;  // the edges at or behind its new rank, up to its old
 
-    recorded = '0;
-    if (learns_o) begin
+    recorded = 'x;
+    if (row_write) begin
       recorded = row_q;
-      recorded.total = row_q.total + 1'b1;
+      recorded.total = row_q.total + 8'(learns_o);
       grown.distance = 16'(distance);
       grown.weight = known_q ? row_q.edges[rank_q].weight + 1'b1 : 6'd1;
-      if (in_reach_q) begin
-        recorded.edges[rank_q] = grown;
-        for (int i = Edges - 2; i >= 0; i--) begin
-          if (2'(i) < rank_q && row_q.edges[i].weight < grown.weight) begin
-            recorded.edges[i+1] = row_q.edges[i];
-            recorded.edges[i]   = grown;
-          end
-        end
+      passed = '0;
+      for (int i = 0; i < Edges; i++) begin
+        passed[i+1] = in_reach_q &&
+            (2'(i) == rank_q || (2'(i) < rank_q && row_q.edges[i].weight < grown.weight));
+        if (passed[i+1]) recorded.edges[i] = passed[i] ? row_q.edges[i>0?i-1 : 0] : grown;
       end
     end
   end
@@ -173,23 +171,32 @@ module spm_markov_table
         if (cleared_q == '1) state_q <= Idle;
       end
 
-      Match: begin
-        automatic row_t row = row_of(from_q);
+      Match, Weigh: begin
+        automatic row_t row = row_of(state_q == Match ? from_q : to_q);
 
         // The heaviest edge stands for all of them in the test for overflow.
-        if (row.total == '1 || row.edges[0].weight == '1) begin
+        if (state_q == Match && (stored.total == '1 || stored.edges[0].weight == '1)) begin
           row.total >>= 1;
           for (int i = 0; i < Edges; i++) row.edges[i].weight >>= 1;
         end
-        state_q    <= Record;
-        row_q      <= row;
-        in_reach_q <= block_t'($signed(16'(distance))) == distance;
-        known_q    <= 1'b0;
-        rank_q     <= 2'(Edges - 1);
-        for (int i = 0; i < Edges; i++) begin
-          if (row.edges[i].weight != '0 && row.edges[i].distance == 16'(distance)) begin
-            known_q <= 1'b1;
-            rank_q  <= 2'(i);
+        row_q <= row;
+
+        if (state_q == Weigh) begin
+          state_q <= Answer;
+          heaviest_q <= 15'(stored.edges[0].weight * 100);
+          bar_q <= 15'(threshold_percent_i) * 15'(stored.total);
+          sum_q <= '0;
+          rank_q <= '0;
+        end else begin
+          state_q    <= Record;
+          in_reach_q <= block_t'($signed(16'(distance))) == distance;
+          known_q <= 1'b0;
+          rank_q  <= 2'(Edges - 1);
+          for (int i = 0; i < Edges; i++) begin
+            if (row.edges[i].weight != '0 && row.edges[i].distance == 16'(distance)) begin
+              known_q <= 1'b1;
+              rank_q  <= 2'(i);
+            end
           end
         end
       end
@@ -197,15 +204,6 @@ module spm_markov_table
       Record: state_q <= answers_q ? Fetch : Idle;
 
       Fetch: state_q <= Weigh;
-
-      Weigh: begin
-        state_q <= Answer;
-        row_q <= row_of(to_q);
-        heaviest_q <= 15'(stored.edges[0].weight * 100);
-        bar_q <= 15'(threshold_percent_i) * 15'(stored.total);
-        sum_q <= '0;
-        rank_q <= '0;
-      end
 
       default: begin
         if (!chosen || (next_taken_i && rank_q == 2'(Edges - 1))) state_q <= Idle;
@@ -216,6 +214,8 @@ module spm_markov_table
       end
     endcase
 
+    // Clearing writes this empty row.
+    if (clear_i || !rst_ni) {row_q, in_reach_q} <= '0;
     if (!rst_ni) begin
       state_q   <= Clear;
       cleared_q <= '0;

@@ -48,7 +48,7 @@ module spm_range_stamper
 
   (* fsm_encoding = "none" *) state_e state_q;  // as in spm_front
   address_t row_q, last_q;
-  logic [31:0] bytes_q, stride_q;
+  logic [31:0] stride_q, more_bytes_q;  // in a row, after the first
   logic [15:0] rows_q;  // a copy of more rows stamps all memory
   logic copies;
 
@@ -80,11 +80,13 @@ module spm_range_stamper
         Idle: begin
           rows_q <= 16'd1;
           if (offset_i == RegDirectWays) begin
-            {state_q, row_q, bytes_q} <= {Row, Geometry.direct_base, Geometry.size_bytes};
+            {state_q, row_q, more_bytes_q} <= {
+              Row, Geometry.direct_base, Geometry.size_bytes - 32'd1
+            };
           end else if (!copies && (data_i & RangeInvalidate) == '0) begin
             state_q <= Done;
           end else if (!copies && (data_i & RangeAll) != '0) begin
-            {state_q, row_q, bytes_q} <= {Row, 32'd0, 32'hffff_ffff};
+            {state_q, row_q, more_bytes_q} <= {Row, 32'd0, 32'hffff_ffff};
           end else begin
             state_q <= First;
           end
@@ -94,7 +96,7 @@ module spm_range_stamper
 
         Bytes: begin
           if (word_done_i) begin
-            bytes_q <= word_data_i;
+            more_bytes_q <= word_data_i - 1;
             if (word_data_i == '0) state_q <= Done;
             else if (!copies) state_q <= Row;
             else state_q <= word_data_i > Geometry.size_bytes ? Done : Rows;
@@ -104,7 +106,7 @@ module spm_range_stamper
         Rows: begin
           if (word_done_i) begin
             if (word_data_i[31:16] != '0) begin
-              {state_q, row_q, bytes_q} <= {Row, 32'd0, 32'hffff_ffff};
+              {state_q, row_q, more_bytes_q} <= {Row, 32'd0, 32'hffff_ffff};
             end else begin
               rows_q  <= word_data_i[15:0];
               state_q <= word_data_i[15:0] == '0 ? Done : Stride;
@@ -115,7 +117,7 @@ module spm_range_stamper
         Stride: if (word_done_i) {state_q, stride_q} <= {Row, word_data_i};
 
         Row: begin
-          automatic logic [32:0] reach = 33'(row_q) + 33'(bytes_q) - 1;
+          automatic logic [32:0] reach = 33'(row_q) + 33'(more_bytes_q);
 
           state_q   <= Page;
           address_o <= unit_first(row_q, SubPageBytes);

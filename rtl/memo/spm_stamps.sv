@@ -132,12 +132,10 @@ module spm_stamps
       if (reads_i) slot_q <= slot;
       if (stamped_o && count_q != Never - 1'b1) count_q <= stamp;
       if (starts_copy_i && copies_idle_i) before_copies_q <= count_q;
-      if (restarts_i) begin
-        cleared_q <= cleared_q + 1'b1;
-        {count_q, before_copies_q, broken_q} <= '0;
-      end
+      if (restarts_i) cleared_q <= cleared_q + 1'b1;
     end
-    if (!rst_ni) {cleared_q, count_q, before_copies_q, broken_q} <= '0;
+    if (restarts_i || !rst_ni) {count_q, before_copies_q, broken_q} <= '0;
+    if (!rst_ni) cleared_q <= '0;
   end
 
 endmodule

@@ -41,8 +41,8 @@ module spm_delta
     Step
   } state_e;
 
-  logic [$bits(stream_t)-1:0] streams[8];
-  state_e state_q;
+  stream_t stream;  // the one at `count_q`, in a search
+  state_e  state_q;
   block_t block_q, next_block;
   delta_t last_q, before_q, seen_q, next;
   logic [9:0] nearest_q;  // in blocks; 512 while there is no stream in reach
@@ -121,29 +121,37 @@ module spm_delta
     end
   end
 
-  always_ff @(posedge clk_i) begin
-    if (news_i.clearing || trains || replaces) begin
-      streams[news_i.clearing ? 3'(news_i.clear_index) : stream_q] <=
-          news_i.clearing ? '0 : {block_q, joins ? {seen_q, last_q} : 20'd0};
-    end
-  end
+  // A new stream has no steps yet, and clearing writes the zeros that reset left.
+  spm_table #(
+      .Words   (8),
+      .WordBits($bits(stream_t))
+  ) u_streams (
+      .clk_i,
+      .write_i      (news_i.clearing || trains || replaces),
+      .write_index_i(news_i.clearing ? 3'(news_i.clear_index) : stream_q),
+      .word_i       ({block_q, seen_q, last_q}),
+      .read_i       (starts || state_q == Search),
+      .read_index_i (starts ? '0 : count_q + 1'b1),
+      .word_o       (stream)
+  );
 
   always_ff @(posedge clk_i) begin
     case (state_q)
       Idle: begin
         if (triggered) begin
-          state_q   <= Search;
-          block_q   <= block_t'(address >> BlockBits);
-          missed_q  <= source == SourceDemand;
+          state_q <= Search;
+          block_q <= block_t'(address >> BlockBits);
+          missed_q <= source == SourceDemand;
           allowed_q <= allows;
           nearest_q <= 10'd512;
-          stream_q  <= oldest_q;
-          count_q   <= '0;
+          stream_q <= oldest_q;
+          count_q <= '0;
+          seen_q <= '0;
+          last_q <= '0;
         end
       end
 
       Search: begin
-        automatic stream_t stream = streams[count_q];
         automatic block_t step = block_q - stream.block;
         automatic logic [9:0] distance = step[9] ? -10'(step) : 10'(step);
 
@@ -181,7 +189,8 @@ module spm_delta
     endcase
 
     if (!rst_ni) begin
-      state_q  <= Idle;
+      state_q <= Idle;
+      {block_q, seen_q, last_q} <= '0;
       oldest_q <= '0;
     end
   end

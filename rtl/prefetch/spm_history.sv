@@ -167,10 +167,10 @@ module spm_history
 
   function automatic address_t mask_for(logic [31:0] bytes);
     address_t mask = '0;
-    for (int unsigned size = LeastBytes; size <= MostBytes; size *= 2) begin
-      if (bytes == size) mask |= size - 1;
+    for (int i = $clog2(MostBytes); i > 0; i--) begin
+      mask[i-1] = mask[i] || (i >= $clog2(LeastBytes) && bytes[i]);
     end
-    return mask;
+    return (bytes & (mask | ~(2 * MostBytes - 1))) == '0 ? mask : '0;
   endfunction
 
   always_ff @(posedge clk_i) begin

@@ -61,16 +61,33 @@ module spm_history_recorder
     end
   end
 
+  logic reads;
+  logic [$bits(sent_q)-1:0] read_index;
+
+  assign reads = appended_i || sent_i;
+
+  always_comb begin
+    read_index = 'x;
+    if (reads) read_index = sent_i ? sent_q + 1'b1 : sent_q;
+  end
+
   for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lanes
-    block_t blocks[Entries/Lanes];
+    block_t sent_block;
 
-    assign beat_o[32*lane+:32] = 32'(blocks[sent_q]) << BlockBits;
+    assign beat_o[32*lane+:32] = 32'(sent_block) << BlockBits;
 
-    always_ff @(posedge clk_i) begin
-      if (records) begin
-        if (32'(head_q) % Lanes == lane) blocks[32'(head_q)%Entries/Lanes] <= block;
-      end
-    end
+    spm_table #(
+        .Words   (Entries / Lanes),
+        .WordBits($bits(block_t))
+    ) u_blocks (
+        .clk_i,
+        .write_i      (records && 32'(head_q) % Lanes == lane),
+        .write_index_i($bits(sent_q)'(32'(head_q) / Lanes)),
+        .word_i       (block),
+        .read_i       (reads),
+        .read_index_i (read_index),
+        .word_o       (sent_block)
+    );
   end
 
   always_ff @(posedge clk_i) begin

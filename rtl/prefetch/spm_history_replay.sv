@@ -23,7 +23,7 @@ module spm_history_replay
     output position_t                   fetched_o,    // the position of the next entries to read
     input  logic                        beat_i,
     input  logic      [8*BeatBytes-1:0] beat_data_i,
-    input  logic                        fed_i,        // with the last of those beats
+    input  logic                        fed_i,        // in the cycle after the last of those beats
 
     output logic     valid_o,
     output address_t address_o,
@@ -40,7 +40,7 @@ module spm_history_replay
   localparam logic [3:0] FirstConfidence = 4, DoubtfulConfidence = 2, MostConfidence = 8;
   localparam logic [4:0] FirstDepth = 4, MostDepth = 16;
 
-  logic [8*BeatBytes-1:0] beats[2*ReadBeats];
+  logic [8*BeatBytes-1:0] beat;  // that holds the next entry
   logic [$clog2(ReadBeats)-1:0] beat_q;
   logic [6:0] cursor_q;  // the low bits of the next entry's position
   logic [3:0] confidence_q;
@@ -59,7 +59,7 @@ module spm_history_replay
       buffered  = 7'(fetched_o) - cursor_q;
       hungry_o  = buffered <= $signed(7'(ReadEntries / 2));
       valid_o   = buffered > 0 && ahead_q < depth_q && skips_q != '1;
-      address_o = 32'(beats[32'(cursor_q)%Entries/Lanes] >> 32 * (32'(cursor_q) % Lanes));
+      address_o = 32'(beat >> 32 * (32'(cursor_q) % Lanes));
     end
   end
 
@@ -67,9 +67,18 @@ module spm_history_replay
     return count == '0 ? '0 : count - 1'b1;
   endfunction
 
-  always_ff @(posedge clk_i) begin
-    if (beat_i) beats[{fetched_o[$clog2(ReadEntries)], beat_q}] <= beat_data_i;
-  end
+  spm_table #(
+      .Words   (2 * ReadBeats),
+      .WordBits(8 * BeatBytes)
+  ) u_beats (
+      .clk_i,
+      .write_i      (beat_i),
+      .write_index_i({fetched_o[$clog2(ReadEntries)], beat_q}),
+      .word_i       (beat_data_i),
+      .read_i       (taken_i || fed_i),
+      .read_index_i ($clog2(Entries / Lanes)'((32'(cursor_q) + 32'(taken_i)) / Lanes)),
+      .word_o       (beat)
+  );
 
   always_ff @(posedge clk_i) begin
     if (beat_i) beat_q <= beat_q + 1'b1;

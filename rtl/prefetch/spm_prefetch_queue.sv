@@ -47,6 +47,7 @@ module spm_prefetch_queue
   ) u_requests (
       .clk_i,
       .rst_ni,
+      .store_i(pushes),
       .push_i(pushes),
       .item_i({
         request_i.source, request_i.extra, $bits(head.block)'(request_i.address >> BlockBits)

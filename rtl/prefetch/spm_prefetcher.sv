@@ -97,19 +97,36 @@ module spm_prefetcher
 
   assign pushes = firmware || next_line || markov_valid || predicts != '0;
 
+  function automatic prefetch_t hint(address_t address);
+    return '{source: SourceHint, extra: '0, address: address};
+  endfunction
+
+  // One multiplexer is smaller than the chain of choices.
+  function automatic prefetch_t offer_of(logic [2:0] index);
+    logic [$bits(prefetch_t)-1:0] offers[8];
+    for (int i = 0; i < 4; i++) offers[i] = requests[i];
+    offers[4] = hint(register_i.data);
+    offers[5] = hint(address_i + Geometry.block_bytes);
+    offers[6] = hint(markov_address);
+    offers[7] = offers[6];
+    return offers[index];
+  endfunction
+
   always_comb begin
+    automatic logic [2:0] winner = 'x;
+
     request = 'x;
     taken = '0;
     markov_predicts_o = 1'b0;
     if (pushes) begin
-      request = '{source: SourceHint, extra: '0, address: markov_address};
-      if (firmware) request.address = register_i.data;
-      else if (next_line) request.address = address_i + Geometry.block_bytes;
-      else if (predicts[0]) {request, taken} = {requests[0], 4'b0001};
-      else if (markov_valid) markov_predicts_o = 1'b1;
-      else if (predicts[1]) {request, taken} = {requests[1], 4'b0010};
-      else if (predicts[2]) {request, taken} = {requests[2], 4'b0100};
-      else {request, taken} = {requests[3], 4'b1000};
+      if (firmware) winner = 4;
+      else if (next_line) winner = 5;
+      else if (predicts[0]) winner = 0;
+      else if (markov_valid) winner = 6;
+      else winner = predicts[1] ? 1 : predicts[2] ? 2 : 3;
+      request = offer_of(winner);
+      taken = 4'(1) << winner;
+      markov_predicts_o = winner == 6;
     end
   end
 

@@ -105,16 +105,17 @@ module spm_region_fetch
   assign quiet_o = !valid_o;
 
   always_comb begin
+    automatic address_t step = 'x;
+
     request_o = 'x;
     if (valid_o) begin
-      request_o = '{source: SourceRegion, extra: LastOffset, address: span_q};
+      step = after_q || before_q ? '0 : ascends_q ? SpanBytes : -SpanBytes;
+      request_o = '{source: SourceRegion, extra: LastOffset, address: span_q + step};
       if (after_q) begin
         request_o.extra = LastOffset - offset_q - 1'b1;
         request_o.address |= unit_offset((32'(offset_q) + 1) * BlockBytes, SpanBytes);
       end else if (before_q) begin
         request_o.extra = offset_q - 1'b1;
-      end else begin
-        request_o.address = span_q + (ascends_q ? SpanBytes : -SpanBytes);
       end
     end
   end

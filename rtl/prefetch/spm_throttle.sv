@@ -13,7 +13,7 @@ module spm_throttle
     input  news_t news_i,
     input  logic  credits_i,  // the predictor is listening to triggers
     input  logic  asks_i,
-    output logic  allows_o
+    output logic  allows_o    // what is being asked
 );
 
   debt_t debt_q;
@@ -21,7 +21,11 @@ module spm_throttle
   logic unused_news;
 
   assign unused_news = ^news_i;
-  assign allows_o = is_trusted(debt_q) || refusals_q == '1;
+
+  always_comb begin
+    allows_o = 'x;
+    if (asks_i) allows_o = is_trusted(debt_q) || refusals_q == '1;
+  end
 
   always_ff @(posedge clk_i) begin
     if (asks_i) begin

@@ -43,6 +43,7 @@ module spm_trigger_queue
   ) u_triggers (
       .clk_i,
       .rst_ni,
+      .store_i(pushes),
       .push_i (pushes),
       .item_i (item),
       .full_o (full),

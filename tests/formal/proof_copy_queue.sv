@@ -8,7 +8,7 @@ module proof_copy_queue
 
   localparam int unsigned Depth = 2;
 
-  logic rst_ni, valid_o, taken_i, finished_i, idle_o, starts;
+  logic rst_ni, quiet_o, valid_o, taken_i, finished_i, idle_o, starts;
   logic [$clog2(Depth):0] count;
   register_request_t register_i;
   register_response_t register_o;
@@ -25,6 +25,7 @@ module proof_copy_queue
   };
 
   logic [5:0] written_q, head;
+  logic was_answered_q;
 
   assign starts = register_i.write && register_i.offset == RegDmaStart;
   assign head = {
@@ -37,6 +38,7 @@ module proof_copy_queue
   };
 
   always_ff @(posedge clk_i) begin
+    was_answered_q <= !rst_ni || (register_i.write && !register_o.stall);
     for (int i = 0; i < 6; i++) begin
       if (register_i.write && register_i.offset == Offsets[i]) written_q[i] <= register_i.data[0];
       if (!rst_ni) written_q[i] <= Offsets[i] == RegDmaRows;
@@ -62,6 +64,7 @@ module proof_copy_queue
 
   always_comb begin
     if (rst_ni) begin
+      IsGrantedFirst : assume (!was_answered_q || !register_i.write);
       TakesWhatIsThere : assume (!taken_i || valid_o);
       if (starts) WaitsOnlyWhenFull : assert (register_o.stall == (32'(count) == Depth));
       Waits : cover (starts && register_o.stall);

@@ -17,6 +17,7 @@ module proof_fifo #(
       .Depth (Depth),
       .item_t(item_t)
   ) u_dut (
+      .store_i(push),
       .push_i (push),
       .item_i (item),
       .full_o (full),

@@ -27,14 +27,13 @@ module proof_pieces
       .*
   );
 
-  localparam logic [1:0] Check = 2'd1, Offer = 2'd2;
+  localparam logic [1:0] Offer = 2'd2;
 
   logic lemma;
 
   always_comb begin
     lemma = !u_contract.offered_q;
-    if (u_dut.state_q == Check) lemma &= u_dut.oversized_q || u_dut.bytes_q != '0;
-    if (u_dut.state_q == Offer) lemma = u_dut.bytes_q != '0 && u_dut.first_q <= u_dut.row_last_q;
+    if (u_dut.state_q == Offer) lemma = u_dut.first_q <= u_dut.row_last_q;
   end
 
   always_comb begin

@@ -94,7 +94,7 @@ module proof_ranges
   assign reads_operands = !splits &&
       (copies || (data_i & (RangeInvalidate | RangeAll)) == RangeInvalidate);
   assign has_first = u_dut.row_q == choice_q.first;
-  assign has_bytes = u_dut.bytes_q == choice_q.bytes && copies && choice_q.bytes != '0 &&
+  assign has_bytes = u_dut.more_bytes_q == choice_q.bytes - 1 && copies && choice_q.bytes != '0 &&
       choice_q.bytes <= Geometry.size_bytes;
   assign has_rows = u_dut.rows_q == rows - begun_q;
 
@@ -109,7 +109,8 @@ module proof_ranges
       Done:   lemma &= !owed_q && begun_q == rows;
       default: begin
         lemma &= has_rows && begun_q <= rows && (state != Row || u_dut.rows_q != '0);
-        if (u_dut.rows_q != '0) lemma &= u_dut.row_q == row && u_dut.bytes_q == bytes;
+        if (u_dut.rows_q != '0)
+          lemma &= u_dut.row_q == row && u_dut.more_bytes_q == (everything ? '1 : bytes - 1);
         if (rows > 1) lemma &= u_dut.stride_q == choice_q.stride;
         if (owed_q) begin
           lemma &= unit_first(address_o, SubPageBytes) <= choice_q.target &&
