@@ -8,9 +8,10 @@ TEST the_first_example_runs_as_typed(void)
                                "sed '$d' >example.sh && sh -e example.sh");
 
     ASSERT_EQm(run.err, 0, run.status);
-    ASSERT_CONTAINS(run.out, "299995\n299995\n");
+    ASSERT_CONTAINS(run.out, "2382278259\n2382278259\n");
     ASSERT_CONTAINS(run.out, "best cache");
     ASSERT_CONTAINS(run.err, "hit rate");
+    ASSERT_CONTAINS(run.err, "ahead: applied");
     PASS();
 }
 
