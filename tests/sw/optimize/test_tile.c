@@ -268,6 +268,7 @@ TEST says_why_it_leaves_a_loop_alone(void)
         {"for (i = 0; i < n; i++) { a[i] = 0; __asm__(\"\"); }", "it has volatile, asm"},
         {formatted("for (i = 0; i < n; i++) a[i] = %s0;", repeated("a[i] + ", 200)),
          "it has more than 200 array references"},
+        {"CLEAR;", "it is part of a macro"},
         {"for (i = 0; i < n; i++) if (a[i]) break;", "it can end early"},
         {"for (i = 0; i < n; i++) if (a[i]) goto out;", "it can end early"},
         {"for (i = 0; i < n; i++) if (a[i]) return 1;", "it can end early"},
@@ -283,6 +284,7 @@ TEST says_why_it_leaves_a_loop_alone(void)
         {"for (i = 1; i < n; i++) a[i] = label[i - 1];", "label may be another name"},
     };
     const char *source =
+        "#define CLEAR do { for (i = 0; i < n; i++) a[i] = 0; } while (0)\n"
         "int a[999], *p = a, rand(void); volatile int device; "
         "extern int same[999] __attribute__((alias(\"a\"))), label[] __asm__(\"a\"); "
         "int main(int n) { int i;\n";
@@ -295,7 +297,7 @@ TEST says_why_it_leaves_a_loop_alone(void)
         build(scratch_file("left.c", formatted("%sout: return 0; }\n", source)), "--force");
 
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        ASSERT_CONTAINS(remarks, formatted("left.c:%zu: tile: declined: %s", i + 2, cases[i][1]));
+        ASSERT_CONTAINS(remarks, formatted("left.c:%zu: tile: declined: %s", i + 3, cases[i][1]));
     }
     PASS();
 }
