@@ -284,7 +284,7 @@ TEST says_why_it_leaves_a_loop_alone(void)
         {"for (i = 1; i < n; i++) a[i] = label[i - 1];", "label may be another name"},
     };
     const char *source =
-        "#define CLEAR do { for (i = 0; i < n; i++) a[i] = 0; } while (0)\n"
+        "#define CLEAR { for (i = 0; i < n; i++) a[i] = 0; }\n"
         "int a[999], *p = a, rand(void); volatile int device; "
         "extern int same[999] __attribute__((alias(\"a\"))), label[] __asm__(\"a\"); "
         "int main(int n) { int i;\n";
