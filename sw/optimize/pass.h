@@ -96,6 +96,10 @@ struct candidate {
      * So stalls count double between it and its alternatives. */
     bool hides_stalls;
 
+    /* Its own tables or buffers would not shrink with the SRAM, so a rehearsal would tell nothing.
+     */
+    bool skips_rehearsal;
+
     /* Takes its place in the rehearsal, if it has direct bytes. The driver frees it. */
     struct candidate *understudy;
 

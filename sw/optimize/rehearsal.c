@@ -108,9 +108,16 @@ uint32_t rehearsal_scale(const struct optimizer *optimizer)
 double rehearsal_loss(struct optimizer *optimizer, struct move *move)
 {
     const struct subject *subject = &optimizer->subject;
+    bool is_needed = !move->added.count;
+
+    FOR_EACH_CANDIDATE (candidate, &move->added) {
+        is_needed |= !candidate->skips_rehearsal;
+    }
+
     struct rehearsal rehearsal = {
         optimizer,
-        subject->rehearsal_scale ? shrunken(subject->config, subject->rehearsal_scale) : NULL,
+        is_needed && subject->rehearsal_scale ? shrunken(subject->config, subject->rehearsal_scale)
+                                              : NULL,
         {{&move->plan, move->elf, &move->rehearsed_cycles},
          {&optimizer->plan, optimizer->elf ? optimizer->elf : subject->elf,
           &optimizer->rehearsed_cycles}}};

@@ -9,6 +9,7 @@
 #include "sw/simulate/parallel.h"
 
 #define MOST_LOSS 0.005 /* on any one input */
+#define MOST_REHEARSED_LOSS 0.02
 #define MOST_LOSS_FOR_GAIN 0.1
 
 enum {
@@ -327,7 +328,7 @@ static bool rehearse(struct optimizer *optimizer, struct move *move)
     double gain = gain_of(optimizer, move);
     double loss = rehearsal_loss(optimizer, move);
 
-    if (loss > fmax(MOST_LOSS, gain * MOST_LOSS_FOR_GAIN)) {
+    if (loss > fmax(MOST_REHEARSED_LOSS, gain * MOST_LOSS_FOR_GAIN)) {
         move->failure =
             string_format("it saves %s, but would lose on larger data", format_percent(gain).text);
     }

@@ -255,6 +255,7 @@ static void propose_group(struct optimizer *optimizer, struct arena *arena, stru
             change->memo_count = 0;
         }
     }
+    candidate->skips_rehearsal = true;
     strings_add(&candidate->runtime, "lib/memo.c");
     for (size_t index = 0; (leader.is_tracked || leader.is_loop) && tracking_runtime[index];
          index++) {

@@ -123,6 +123,7 @@ static bool propose(struct study *study, const struct source_node *nest,
     candidate->edits = edits;
     candidate->group = study->group;
     candidate->expected_cycles = (uint64_t)expected_cycles(study, nest);
+    candidate->skips_rehearsal = true;
     candidate->buffer_bytes = (uint32_t)selection->buffer_bytes;
     strings_add(&candidate->runtime, "lib/tile.c");
     strings_add(&candidate->runtime, "lib/dma.c");
