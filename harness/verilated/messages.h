@@ -6,6 +6,13 @@
 
 #define VL_PRINTF keep_message
 
+// The FST writer of newer versions would end the process when it checks a position on a full disk.
+#if VM_TRACE_FST && __has_include(<fstcpp/fstcpp_assertion.h>)
+#include <fstcpp/fstcpp_assertion.h>
+#undef FST_DCHECK_EQ
+#define FST_DCHECK_EQ(left, right)
+#endif
+
 int keep_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // The first line that was printed in this thread since the last call.

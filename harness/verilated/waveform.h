@@ -1,5 +1,5 @@
 // The waveform file of a Verilated top, in the one format that it was Verilated for, if any.
-// A file that could not be written in full is left empty.
+// A file that could not be written in full is left empty, or without its header.
 #ifndef HARNESS_VERILATED_WAVEFORM_H
 #define HARNESS_VERILATED_WAVEFORM_H
 
@@ -70,6 +70,10 @@ class Waveform
 #if VM_TRACE_FST
     ~Waveform()
     {
+        // Without any values, the writer of newer versions leaves a damaged file.
+        if (wave_ != nullptr && wave_->recorded_cycles == 0) {
+            file_.dump(0);
+        }
         stream_failed = false;
         file_.close();
         if (stream_failed && wave_ != nullptr) {
