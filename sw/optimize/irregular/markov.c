@@ -78,9 +78,10 @@ static void propose_loop(struct study *study, struct targets targets, unsigned g
 
     struct candidate *candidate = optimizer_propose(
         optimizer, node_site(region->node),
-        "train for %" PRIu64 " iterations, then prefetch next() of %s in tiles of %" PRIu64
+        "train for %" PRIu64 " iteration%s, then prefetch next() of %s in tiles of %" PRIu64
         ", at a distance of %" PRIu64,
-        training, targets_spelling(study, targets), tile_length * distance, distance);
+        training, training == 1 ? "" : "s", targets_spelling(study, targets),
+        tile_length * distance, distance);
     const char *line = snippet_new_line(&code);
     candidate->group = group;
     candidate->expected_cycles = targets_stalls(study, targets) / 4;

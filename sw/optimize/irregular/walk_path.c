@@ -226,6 +226,11 @@ const struct formula *walk_object(struct walk *walk, const struct source_symbol 
     if (symbol->kind == SYMBOL_FUNCTION || source_has_attribute(symbol, "weak")) {
         return NULL;
     }
+    /* All else is read through its address, which a register has not. */
+    if (symbol->is_register && !(is_scalar(symbol->type) && symbol->definition)) {
+        return formula_object(walk->formulas, symbol,
+                              unnamed + (symbol->function ? walk->frame->instance : 0));
+    }
     if (!symbol->function) {
         const struct source_symbol *visible = visible_global(walk, symbol);
 

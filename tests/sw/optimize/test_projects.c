@@ -73,6 +73,19 @@ TEST an_extern_in_a_block_stays_there(void)
     PASS();
 }
 
+TEST a_register_has_no_address(void)
+{
+    scratch_file("held.c",
+                 "extern int table[], order[];\n"
+                 "static int sum(int n) {\n"
+                 "    register struct { int step, total; } at = {n / 300, 0};\n"
+                 "    for (int i = 0; i < n; i++) at.total += table[order[i * at.step]];\n"
+                 "    for (int i = 0; i < n; i++) at.total += table[order[i]] + i;\n"
+                 "    return at.total;\n}\n" PRINT_SUM);
+    CHECK_CALL(keeps_its_meaning("--only gather,ahead", "held.c", "held.c:5: ahead: applied"));
+    PASS();
+}
+
 TEST a_function_of_its_own_is_not_libm(const char *declaration)
 {
     scratch_file("own.c", "extern int table[], order[];\n"
@@ -171,6 +184,7 @@ int main(int argc, char **argv)
     RUN_TEST(each_folder_keeps_its_own_headers);
     RUN_TEST(a_macro_may_name_a_header);
     RUN_TEST(an_extern_in_a_block_stays_there);
+    RUN_TEST(a_register_has_no_address);
     RUN_TEST1(a_function_of_its_own_is_not_libm, "#include <math.h>");
     RUN_TEST1(a_function_of_its_own_is_not_libm, "double round(double);");
     RUN_TEST(preprocessor_lines_stay_with_their_loop);
