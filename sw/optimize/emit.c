@@ -12,6 +12,7 @@
 
 #define MAKEFILE "spm_fit.mk"
 #define UNDEFINING_HEADER "spm_fit_undefine.h"
+#define QUIET_HEADER "spm_fit_quiet.h"
 
 struct emission {
     struct candidate output; /* only its files are used */
@@ -199,6 +200,26 @@ static void add_transformed(struct emission *emission, const struct user_file *f
     free(name);
 }
 
+/* Adds a header, unless it is empty, and starts each source so far with it. */
+static void include_first(struct emission *emission, const char *name, struct text *header)
+{
+    for (size_t index = 0; header->length && index < emission->output.file_count; index++) {
+        struct generated_file *file = &emission->output.files[index];
+        struct text text = {0};
+
+        if (generated_file_is_source(file)) {
+            text_add(&text, "#include \"%s\"\n", name);
+            text_add_bytes(&text, text_string(&file->text), file->text.length);
+            text_free(&file->text);
+            file->text = text;
+        }
+    }
+    if (header->length) {
+        add_file(emission, name, header);
+    }
+    text_free(header);
+}
+
 /* The user's build compiles the runtime with the user's -D and -include. */
 static void hide_macros(struct emission *emission, const struct optimizer *optimizer)
 {
@@ -211,20 +232,43 @@ static void hide_macros(struct emission *emission, const struct optimizer *optim
             text_add(&header, "#undef %s\n", macros->items[index]);
         }
     }
-    for (size_t index = 0; header.length && index < emission->output.file_count; index++) {
-        struct generated_file *file = &emission->output.files[index];
-        struct text text = {0};
+    include_first(emission, UNDEFINING_HEADER, &header);
+}
 
-        if (generated_file_is_source(file)) {
-            text_add(&text, "#include \"" UNDEFINING_HEADER "\"\n%s", text_string(&file->text));
-            text_free(&file->text);
-            file->text = text;
-        }
+/* It may have -Werror too. As system headers, the sources would hide theirs from -MMD. */
+static void silence_warnings(struct emission *emission)
+{
+    static const char *const warnings[] = {"pragmas",
+                                           "aggregate-return",
+                                           "bad-function-cast",
+                                           "cast-align",
+                                           "cast-qual",
+                                           "conversion",
+                                           "declaration-after-statement",
+                                           "inline",
+                                           "jump-misses-init",
+                                           "long-long",
+                                           "maybe-uninitialized",
+                                           "nested-externs",
+                                           "padded",
+                                           "pedantic",
+                                           "redundant-decls",
+                                           "shadow",
+                                           "sign-compare",
+                                           "sign-conversion",
+                                           "type-limits",
+                                           "uninitialized",
+                                           "unused-but-set-variable",
+                                           "unused-variable"};
+    struct text header = {0};
+
+    text_add(&header, "/* Generated code is right in spite of these warnings. */\n"
+                      "#ifndef __ASSEMBLER__\n");
+    for (size_t index = 0; index < sizeof warnings / sizeof *warnings; index++) {
+        text_add(&header, "#pragma GCC diagnostic ignored \"-W%s\"\n", warnings[index]);
     }
-    if (header.length) {
-        add_file(emission, UNDEFINING_HEADER, &header);
-    }
-    text_free(&header);
+    text_add(&header, "#endif\n");
+    include_first(emission, QUIET_HEADER, &header);
 }
 
 static void add_makefile(struct emission *emission, const struct candidate *merged)
@@ -235,7 +279,7 @@ static void add_makefile(struct emission *emission, const struct candidate *merg
         makefile,
         "# Include this file. Compile SPM_FIT_SOURCES in place of SPM_FIT_REPLACED, and all\n"
         "# sources with SPM_FIT_CFLAGS. Link with SPM_FIT_LDFLAGS before your own -T, and call\n"
-        "# spm_fit_start() first in main.\n"
+        "# spm_fit_start() first in main. The spm_*.c files need C99 or later.\n"
         "SPM_FIT := $(patsubst %%/,%%,$(dir $(lastword $(MAKEFILE_LIST))))\n"
         "SPM_FIT_REPLACED :=%s\n"
         "SPM_FIT_SOURCES :=%s\n"
@@ -306,6 +350,7 @@ void emit(const struct optimizer *optimizer, const char *folder)
         }
         text_free(&text);
     }
+    silence_warnings(&emission);
     add_makefile(&emission, &merged);
     write_files(&emission.output, folder);
     text_free(&emission.sources);

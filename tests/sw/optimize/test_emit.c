@@ -97,6 +97,29 @@ TEST every_pass_brings_its_runtime(void)
     PASS();
 }
 
+TEST the_sources_bring_no_warnings(void)
+{
+    scratch_file("clean.c",
+                 "int table[9000], order[900], sum(unsigned);\n"
+                 "int sum(unsigned count) {\n"
+                 "    int total = 0;\n"
+                 "    for (unsigned i = 0; i < count; i++) total += table[order[i] / 2];\n"
+                 "    return total;\n}\n"
+                 "int main(void) { order[7] = 5; return sum(900); }\n");
+
+    struct outcome run =
+        shell(IN_SCRATCH
+              "spmkit optimize --force --only ahead,memo clean.c -o own.elf --emit clean && "
+              "spmkit cc -std=c99 -fsyntax-only -Werror -Wall -Wextra -Wpedantic -Wshadow "
+              "-Wconversion -Wcast-qual -Wnested-externs -Wredundant-decls -Wbad-function-cast "
+              "-Wdeclaration-after-statement -Iclean clean.c clean/*.c");
+
+    ASSERT_EQm(run.err, 0, run.status);
+    ASSERT_CONTAINS(run.err, "ahead: applied");
+    ASSERT_CONTAINS(run.err, "memo: applied");
+    PASS();
+}
+
 TEST a_folder_of_other_files_is_spared(void)
 {
     struct outcome run =
@@ -118,6 +141,7 @@ int main(int argc, char **argv)
     scratch_file("start.c", start);
     RUN_TEST(the_foreign_build_is_faster_too);
     RUN_TEST(every_pass_brings_its_runtime);
+    RUN_TEST(the_sources_bring_no_warnings);
     RUN_TEST(a_folder_of_other_files_is_spared);
     GREATEST_MAIN_END();
 }
