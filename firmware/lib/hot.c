@@ -146,20 +146,6 @@ void *spm_hot_malloc(size_t bytes, uint32_t verdict)
     return spm_hot_setup.malloc(bytes);
 }
 
-static inline void *take_quickly(size_t bytes, uint32_t verdict)
-{
-    uint32_t length = length_for(bytes);
-    if (!is_simple(bytes)) {
-        return NULL;
-    }
-    if (admits(&heap.segments[HOT], length, verdict)) {
-        return segment_take_quickly(&heap.segments[HOT], length);
-    }
-    return admits(&heap.segments[SPILL], length, verdict)
-               ? segment_take_quickly(&heap.segments[SPILL], length)
-               : NULL;
-}
-
 __attribute__((noinline)) static void give(void *object, struct segment *segment)
 {
     lock();
@@ -185,27 +171,53 @@ void spm_hot_free(void *object)
     }
 }
 
-void *spm_hot_calloc(size_t count, size_t bytes_each, uint32_t verdict)
+__attribute__((noinline)) static void *allocate_zeros(size_t count, size_t bytes_each,
+                                                      uint32_t verdict)
 {
-    size_t bytes;
-    void *object = NULL;
-    if (!__builtin_mul_overflow(count, bytes_each, &bytes)) {
-        object = take_quickly(bytes, verdict);
-        if (object) {
-            /* These are a few whole granules, for which memset takes long to start. */
-            for (volatile uint64_t *granule = object; (char *)granule < (char *)object + bytes;) {
-                *granule++ = 0;
-            }
-            return object;
-        }
-        object = take(bytes, 0, verdict);
-    }
+    void *object = take(count * bytes_each, 0, verdict);
     if (object) {
-        return memset(object, 0, bytes);
+        return memset(object, 0, count * bytes_each);
     }
     nest(1);
     object = spm_hot_setup.calloc(count, bytes_each);
     nest(-1);
+    return object;
+}
+
+/* For a simple request. Once an input outgrows the segments, all objects come this way. */
+__attribute__((noinline)) static void *pass_zeros_on(size_t count, size_t bytes_each)
+{
+    heap.nested = 1;
+    void *object = spm_hot_setup.calloc(count, bytes_each);
+    heap.nested = 0;
+    return object;
+}
+
+void *spm_hot_calloc(size_t count, size_t bytes_each, uint32_t verdict)
+{
+    size_t bytes;
+    void *object;
+    if (__builtin_mul_overflow(count, bytes_each, &bytes)) {
+        return allocate_zeros(count, bytes_each, 0);
+    }
+    if (!is_simple(bytes)) {
+        return allocate_zeros(count, bytes_each, verdict);
+    }
+    uint32_t length = length_for(bytes);
+    if (admits(&heap.segments[HOT], length, verdict)) {
+        object = segment_take_quickly(&heap.segments[HOT], length);
+    } else if (admits(&heap.segments[SPILL], length, verdict)) {
+        object = segment_take_quickly(&heap.segments[SPILL], length);
+    } else {
+        return pass_zeros_on(count, bytes_each);
+    }
+    if (!object) {
+        return allocate_zeros(count, bytes_each, verdict);
+    }
+    /* These are a few whole granules, for which memset takes long to start. */
+    for (volatile uint64_t *granule = object; (char *)granule < (char *)object + bytes;) {
+        *granule++ = 0;
+    }
     return object;
 }
 

@@ -90,6 +90,10 @@ static void compile_anew(struct build *build, struct job *job, const char *key)
 
     if (source) {
         strings_add(&job->options, "-I%s", build->folder);
+
+        /* So that two runs give one ELF. */
+        strings_add(&job->options, "-fdebug-prefix-map=%s/=", folder);
+        strings_add(&job->options, "-fdebug-prefix-map=%s/=", build->folder);
     }
     strings_add(&job->options, "-c");
     strings_add(&job->options, "%s", source ? source : job->name);
@@ -191,6 +195,9 @@ static void add_generated_jobs(struct build *build)
         struct job *job = APPEND(build->jobs, build->job_count);
         job->name = file->name;
         text_add(&job->text, "%s", file->text.bytes);
+        if (strstr(file->name, ".S")) {
+            strings_add(&job->options, "-g0"); /* the assembler would note the temporary folder */
+        }
         for (size_t option = 0; option < options->count; option++) {
             if (strncmp(options->items[option], "-m", 2) == 0) {
                 strings_add(&job->options, "%s", options->items[option]);

@@ -114,16 +114,29 @@ static uint32_t in_steps(double bytes)
     return (uint32_t)(bytes / STEP_BYTES) * STEP_BYTES;
 }
 
+/* What the user's own linker script leaves for the heap, which may be far less than the memory. */
+static double script_room_bytes(const struct image *image)
+{
+    const struct symbol *start = image_symbol(image, "__heap_start");
+    const struct symbol *end = image_symbol(image, "__heap_end");
+
+    end = end ? end : image_symbol(image, "__stack");
+    return start && end && end->address >= start->address ? (double)(end->address - start->address)
+                                                          : INFINITY;
+}
+
 static uint32_t spill_size(const struct study *study, double peak_bytes)
 {
     const spmkit_config *config = study->subject->config;
     double wish = fmax(SPILL_GROWTH * peak_bytes, 4.0 * (double)config_value(config, "spm.size"));
 
     /* Only spmkit's runtime is sure to have all of the configured memory. */
-    return in_steps(
+    double bytes =
         study->family.is_runtime && !study->subject->emits
             ? fmin(wish, (double)config_value(config, "memory.size") / SPILL_PARTS_OF_MEMORY)
-            : fmin(2 * peak_bytes + 1024, (double)config_value(config, "spm.size")));
+            : fmin(2 * peak_bytes + 1024, (double)config_value(config, "spm.size"));
+
+    return in_steps(fmin(bytes, script_room_bytes(study->code.image) / SPILL_PARTS_OF_MEMORY));
 }
 
 /* Gives the candidate the hot heap, and describes it. */

@@ -54,6 +54,50 @@ TEST placement_speeds_up_another_input(void)
     PASS();
 }
 
+TEST a_full_segment_costs_little(void)
+{
+    const char *source = scratch_file(
+        "many.c",
+        "#include <stdlib.h>\n"
+        "int main(int argc, char **argv) {\n"
+        "    for (int left = atoi(argv[1]); left; left--) ++*(volatile int *)calloc(8, 4);\n"
+        "    return 0;\n}\n");
+    const double objects = 20000, most_cycles_each = 110;
+
+    ASSERT_CONTAINS(optimize(source, "--force --hot-size 1024 --train 20"), "heap: applied");
+    ASSERT_LT(number_at(measure("fitted.elf", "", "20000").report, "cycles") -
+                  number_at(measure("plain.elf", "", "20000").report, "cycles"),
+              objects * most_cycles_each);
+    PASS();
+}
+
+TEST two_runs_give_one_file(void)
+{
+    ASSERT_EQ(0, shell("mv $SCRATCH/fitted.elf $SCRATCH/first.elf").status);
+    optimize(scratch_path("many.c"), "--force --hot-size 1024 --train 20");
+    ASSERT_EQ(0, shell("cmp $SCRATCH/fitted.elf $SCRATCH/first.elf").status);
+    PASS();
+}
+
+TEST a_small_board_keeps_its_heap(void)
+{
+    const char *script =
+        scratch_file("small.ld", "__flash = 0x80000000; __flash_size = 256K;\n"
+                                 "__ram = 0x80100000; __ram_size = 3M;\nINCLUDE picolibc.ld\n");
+    const char *source = scratch_file(
+        "late.c", "#include <stdio.h>\n#include <stdlib.h>\n"
+                  "int main(int argc, char **argv) {\n"
+                  "    for (int left = 4000; left; left--) ++*(volatile int *)calloc(8, 4);\n"
+                  "    void *volatile large = malloc(atoi(argv[1]));\n"
+                  "    return puts(large ? \"room\" : \"none\") < 0;\n}\n");
+
+    ASSERT_CONTAINS(optimize(formatted("-T %s %s", script, source), "--train 100"),
+                    "heap: applied");
+    ASSERT_STR_EQ("room\n",
+                  shell("spmkit run -q --engine model $SCRATCH/fitted.elf -- 2200000").out);
+    PASS();
+}
+
 /* The hot objects and their index take 20,000 bytes, and all objects 68,000. */
 TEST finds_the_hot_objects(const char *gcc_options, const char *allocator, const char *predictor)
 {
@@ -162,6 +206,9 @@ int main(int argc, char **argv)
 {
     GREATEST_MAIN_BEGIN();
     RUN_TEST(placement_speeds_up_another_input);
+    RUN_TEST(a_full_segment_costs_little);
+    RUN_TEST(two_runs_give_one_file);
+    RUN_TEST(a_small_board_keeps_its_heap);
     RUN_TESTp(finds_the_hot_objects, "", "", "chain3");
     RUN_TESTp(finds_the_hot_objects, "-DBY_SIZE", "", "size");
     RUN_TESTp(finds_the_hot_objects, "-DBY_STACK", "", "sp");
