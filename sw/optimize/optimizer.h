@@ -19,6 +19,8 @@ struct remark {
     bool is_wrong;         /* it did not build, or changed the results */
 };
 
+struct remark *remark_of(const struct candidate *candidate);
+
 /* The cycles of all training runs, after a pass's change. */
 struct step {
     const char *pass;

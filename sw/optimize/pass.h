@@ -15,6 +15,7 @@
 #include "sw/source/source.h"
 
 struct optimizer;
+struct recursions;
 
 /* One of the user's C files. Only these can be edited, and not the headers that they include. */
 struct unit {
@@ -102,6 +103,9 @@ struct candidate {
 
     /* Takes its place in the rehearsal, if it has direct bytes. The driver frees it. */
     struct candidate *understudy;
+
+    /* If it edits a function of one of these, whose frames must then not grow. See recursion.h. */
+    const struct recursions *recursions;
 
     struct edits edits;
     struct generated_file *files; /* see candidate_file() */

@@ -290,3 +290,61 @@ const char *recursion_obstacle(const struct recursions *recursions, const struct
                               "its recursion",
                               name_of(function), name_of(function->recursive));
 }
+
+/* gcc names a function's copies and parts with a suffix, as in walk.part.0. */
+static bool is_recursive(const struct recursions *recursions, const char *linked_name)
+{
+    char *name = string_format("%.*s", (int)strcspn(linked_name, "."), linked_name);
+    bool found = false;
+
+    for (const struct function *function = first_named(recursions, name);
+         function < recursions->functions + recursions->count &&
+         strcmp(name_of(function), name) == 0;
+         function++) {
+        found |= function->recursive == function;
+    }
+    free(name);
+    return found;
+}
+
+/* A frame of unknown size is the same only if the code's length is. */
+static bool keeps_frame(struct code *before, struct code *after, uint32_t index)
+{
+    const struct symbol *symbol = &after->image->functions.items[index];
+    const struct function_code *code = code_function(after, index);
+
+    for (uint32_t old = 0; old < before->image->functions.count; old++) {
+        const struct symbol *original = &before->image->functions.items[old];
+
+        if (strcmp(original->name, symbol->name) == 0 &&
+            strcmp(original->unit, symbol->unit) == 0) {
+            return code->frame_bytes
+                       ? code->frame_bytes <= code_function(before, old)->frame_bytes
+                       : !code->call_count || symbol->size_bytes <= original->size_bytes;
+        }
+    }
+    return false;
+}
+
+bool recursions_grow(const struct recursions *recursions, const char *elf, const char *changed_elf)
+{
+    spmkit_error error;
+    struct image *original = image_open(elf, &error);
+    struct image *changed = original ? image_open(changed_elf, &error) : NULL;
+    bool grows = false;
+
+    if (!changed) {
+        give_up("%s", error.message);
+    }
+
+    struct code before = code_create(original), after = code_create(changed);
+    for (uint32_t index = 0; index < changed->functions.count && !grows; index++) {
+        grows = is_recursive(recursions, changed->functions.items[index].name) &&
+                !keeps_frame(&before, &after, index);
+    }
+    code_free(&before);
+    code_free(&after);
+    image_close(original);
+    image_close(changed);
+    return grows;
+}

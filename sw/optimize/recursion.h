@@ -15,4 +15,7 @@ struct recursions *recursions_find(struct optimizer *optimizer, struct arena *ar
  * one. Otherwise a clause for a remark. */
 const char *recursion_obstacle(const struct recursions *recursions, const struct source_node *code);
 
+/* Whether a function of a recursion may have a larger frame in the second program. */
+bool recursions_grow(const struct recursions *recursions, const char *elf, const char *changed_elf);
+
 #endif

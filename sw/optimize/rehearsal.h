@@ -3,7 +3,7 @@
 #ifndef SW_OPTIMIZE_REHEARSAL_H
 #define SW_OPTIMIZE_REHEARSAL_H
 
-#include "sw/optimize/round.h"
+#include "sw/optimize/move.h"
 
 /* For the subject, after the training runs. It is larger if their data fits the SRAM. */
 uint32_t rehearsal_scale(const struct optimizer *optimizer);

@@ -1,24 +1,13 @@
 #include "sw/optimize/round.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "sw/cli/message.h"
-#include "sw/optimize/rehearsal.h"
 #include "sw/report/format.h"
 #include "sw/simulate/parallel.h"
 
-#define MOST_LOSS 0.005 /* on any one input */
-#define MOST_REHEARSED_LOSS 0.02
-#define MOST_LOSS_FOR_GAIN 0.1
-
-enum {
-    FORCED_SLOWDOWN = 50,
-    FORCED_EXTRA_CYCLES = 100000000
-};
-
 /* The candidate is the first member. */
-static struct remark *remark_of(const struct candidate *candidate)
+struct remark *remark_of(const struct candidate *candidate)
 {
     return (struct remark *)candidate;
 }
@@ -109,132 +98,6 @@ void round_drop(struct round *round, struct move *move)
     *move = round->moves[--round->count];
 }
 
-/* The kept candidate that the move offers another way to hide stalls for, or NULL. */
-static const struct candidate *challenged(const struct optimizer *optimizer,
-                                          const struct move *move)
-{
-    const struct candidate *added = move->added.count ? move->added.candidates[0] : NULL;
-
-    FOR_EACH_CANDIDATE (member, &optimizer->plan) {
-        if (added && added->hides_stalls && candidates_are_alternatives(member, added)) {
-            return member;
-        }
-    }
-    return NULL;
-}
-
-/* Fewer stalls may cost up to half of what the challenged candidate saved. */
-static uint64_t cycle_limit(const struct optimizer *optimizer, const struct move *move, size_t run)
-{
-    const struct candidate *kept = challenged(optimizer, move);
-    double best = (double)optimizer->run_cycles[run];
-    double unchanged = (double)optimizer->training.runs[run].totals.cycles;
-    double slack = kept ? (double)remark_of(kept)->saved_cycles / 2 / (double)optimizer->cycles : 0;
-
-    if (optimizer->subject.forced) {
-        return optimizer->run_cycles[run] * FORCED_SLOWDOWN + FORCED_EXTRA_CYCLES;
-    }
-    return (uint64_t)fmin(best * (1 + (kept ? slack : MOST_LOSS)), unchanged * (1 + MOST_LOSS));
-}
-
-static void run_move(const struct optimizer *optimizer, struct move *move)
-{
-    const struct training *training = &optimizer->training;
-    spmkit_error difference;
-
-    move->run_cycles = allocated(calloc(training->count, sizeof *move->run_cycles));
-    for (size_t run = 0; run < training->count && !move->failure; run++) {
-        uint64_t *cycles = &move->run_cycles[run], stall_cycles;
-
-        *cycles = cycle_limit(optimizer, move, run);
-
-        enum verdict verdict =
-            training_check(training, move->elf, run, cycles, &stall_cycles, &difference);
-        if (verdict == VERDICT_DIFFERENT) {
-            move->failure = string_format("it changes the results: %s", difference.message);
-            move->is_wrong = true;
-        } else if (verdict == VERDICT_TOO_SLOW && optimizer->subject.forced) {
-            move->failure = string_format("it takes over %d times as long", FORCED_SLOWDOWN);
-            move->is_wrong = true;
-        } else if (verdict == VERDICT_TOO_SLOW) {
-            move->failure = training->count == 1
-                                ? string_format("it is slower")
-                                : string_format("it is slower on '%s'", training->runs[run].line);
-        }
-        move->cycles += *cycles;
-        move->stall_cycles += stall_cycles;
-    }
-}
-
-static double least_gain(const struct plan *best, const struct plan *added)
-{
-    double least = 1;
-
-    FOR_EACH_CANDIDATE (candidate, added) {
-        double floor = candidate->direct_bytes ? LEAST_DIRECT_GAIN : LEAST_GAIN;
-        double own = candidate->least_gain > floor ? candidate->least_gain : floor;
-
-        FOR_EACH_CANDIDATE (member, best) {
-            own += candidates_are_alternatives(member, candidate) ? 2 * candidate->least_gain : 0;
-        }
-        least = own < least ? own : least;
-    }
-    return least;
-}
-
-static double gain_of(const struct optimizer *optimizer, const struct move *move)
-{
-    return 1 - (double)move->cycles / (double)optimizer->cycles;
-}
-
-static double weighted(const struct move *move, uint64_t cycles, uint64_t stall_cycles)
-{
-    return (double)(cycles + (move->added.candidates[0]->hides_stalls ? stall_cycles : 0));
-}
-
-static void judge(const struct optimizer *optimizer, struct move *move)
-{
-    double gain = gain_of(optimizer, move);
-    double least = move->added.count ? least_gain(&optimizer->plan, &move->added) : LEAST_GAIN;
-
-    if (challenged(optimizer, move)) {
-        double best = weighted(move, optimizer->cycles, optimizer->stall_cycles);
-
-        if (move->cycles > optimizer->subject.cycles ||
-            weighted(move, move->cycles, move->stall_cycles) > (1 - least) * best) {
-            move->failure = string_format("an alternative is preferred");
-        }
-    } else if (gain < least) {
-        move->failure = gain < LEAST_GAIN
-                            ? string_format("it saves no cycles")
-                            : string_format("it saves only %s", format_percent(gain).text);
-    }
-}
-
-static void measure(void *context, size_t index)
-{
-    struct round *round = context;
-    const struct optimizer *optimizer = round->optimizer;
-    struct move *move = &round->moves[index];
-    struct text messages = {0};
-
-    move->elf = builder_build(optimizer->builder, &move->plan, &messages);
-    if (move->elf) {
-        run_move(optimizer, move);
-    } else {
-        char *cause = builder_cause(&messages);
-
-        move->failure = string_format("it does not build: %s", cause);
-        move->is_wrong = true;
-        free(cause);
-    }
-    text_free(&messages);
-
-    if (!move->failure && !optimizer->subject.forced) {
-        judge(optimizer, move);
-    }
-}
-
 static void adopt(struct optimizer *optimizer, struct move *move)
 {
     uint64_t cycles_without = optimizer->cycles; /* the changes that it puts out */
@@ -272,6 +135,13 @@ static void adopt(struct optimizer *optimizer, struct move *move)
     *move = (struct move){.added = move->added};
 }
 
+static void measure(void *context, size_t index)
+{
+    struct round *round = context;
+
+    move_measure(round->optimizer, &round->moves[index]);
+}
+
 static void run_round(struct round *round)
 {
     struct optimizer *optimizer = round->optimizer;
@@ -301,11 +171,9 @@ static void free_round(struct round *round)
     free(round->moves);
 }
 
-/* Among alternatives that may well lose on other inputs, a likelier one wins a close race. */
 static double score(const struct round *round, const struct move *move)
 {
-    return weighted(move, move->cycles, move->stall_cycles) *
-           (1 + move->added.candidates[0]->least_gain * (double)(move - round->moves));
+    return move_score(round->optimizer, move, (size_t)(move - round->moves));
 }
 
 static bool is_beaten(const struct round *round, const struct move *move)
@@ -320,19 +188,6 @@ static bool is_beaten(const struct round *round, const struct move *move)
         }
     }
     return false;
-}
-
-/* Returns false if the move fails. A large gain in training outweighs a small loss there. */
-static bool rehearse(struct optimizer *optimizer, struct move *move)
-{
-    double gain = gain_of(optimizer, move);
-    double loss = rehearsal_loss(optimizer, move);
-
-    if (loss > fmax(MOST_REHEARSED_LOSS, gain * MOST_LOSS_FOR_GAIN)) {
-        move->failure =
-            string_format("it saves %s, but would lose on larger data", format_percent(gain).text);
-    }
-    return !move->failure;
 }
 
 static struct move *find_best(const struct round *round)
@@ -352,12 +207,12 @@ void round_play(struct round *round)
     struct move *best;
 
     run_round(round);
-    while ((best = find_best(round)) && !rehearse(round->optimizer, best)) {
+    while ((best = find_best(round)) && !move_rehearse(round->optimizer, best)) {
     }
     for (struct move *move = round->moves; move < round->moves + round->count; move++) {
         bool is_alone = move->added.count == 1;
         char *beaten = string_format("it saves %s, and an alternative is preferred",
-                                     format_percent(gain_of(round->optimizer, move)).text);
+                                     format_percent(move_gain(round->optimizer, move)).text);
         const char *failure = move->failure            ? move->failure
                               : is_beaten(round, move) ? beaten
                                                        : NULL;

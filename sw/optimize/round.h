@@ -6,22 +6,7 @@
 #ifndef SW_OPTIMIZE_ROUND_H
 #define SW_OPTIMIZE_ROUND_H
 
-#include "sw/optimize/optimizer.h"
-
-/* Shares of all cycles that a move must save. Other inputs may need the managed ways more. */
-#define LEAST_GAIN 0.0005
-#define LEAST_DIRECT_GAIN 0.01
-
-struct move {
-    struct plan added;
-    struct plan plan;
-    char *elf;
-    uint64_t *run_cycles;
-    uint64_t cycles, stall_cycles;
-    uint64_t rehearsed_cycles;
-    char *failure; /* why it cannot be kept, or NULL */
-    bool is_wrong; /* it does not build, or changes the results */
-};
+#include "sw/optimize/move.h"
 
 struct round {
     struct optimizer *optimizer;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sw/optimize/recursion.h"
 #include "sw/source/arena.h"
 
 /* Of all cycles, in a region and all that it calls. */
@@ -255,6 +256,22 @@ void region_edit_entry(const struct region *region, struct edits *edits, const c
     edit_after(edits, region->span, " }");
 }
 
+/* A forced build has no trial in which to check their frames. */
+static void find_recursions(struct census *census)
+{
+    const struct recursions *recursions = recursions_find(census->optimizer, census->arena);
+
+    for (struct region *region = census->regions; region < census->regions + census->region_count;
+         region++) {
+        const char *obstacle = recursion_obstacle(recursions, source_body(region->node));
+
+        region->recursions = obstacle ? recursions : NULL;
+        if (!region->obstacle && optimizer_subject(census->optimizer)->forced) {
+            region->obstacle = obstacle;
+        }
+    }
+}
+
 struct census *census_create(struct optimizer *optimizer)
 {
     const struct subject *subject = optimizer_subject(optimizer);
@@ -290,6 +307,9 @@ struct census *census_create(struct optimizer *optimizer)
     }
     if (census->region_count && !subject->forced) {
         census_count(census);
+    }
+    if (census->region_count) {
+        find_recursions(census);
     }
     return census;
 }

@@ -11,10 +11,11 @@ enum {
 
 struct region {
     const struct unit *unit;
-    const struct source_node *node; /* a loop, or a function that calls itself */
-    const char *obstacle;           /* why it cannot be edited, or NULL */
-    struct span span;               /* of a loop, with the pragmas before it */
-    uint64_t iterations;            /* or calls */
+    const struct source_node *node;      /* a loop, or a function that calls itself */
+    const char *obstacle;                /* why it cannot be edited, or NULL */
+    struct span span;                    /* of a loop, with the pragmas before it */
+    const struct recursions *recursions; /* if it lies in one */
+    uint64_t iterations;                 /* or calls */
     uint64_t entries;
     uint64_t iteration_cycles;                     /* on average, without stalls */
     uint64_t runs_by_trips[CENSUS_MOST_TRIPS + 1]; /* the last has the longer ones too */

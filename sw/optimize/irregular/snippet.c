@@ -388,6 +388,7 @@ const char *snippet_finish(struct snippet *code)
 
 void snippet_support(const struct region *region, struct candidate *candidate)
 {
+    candidate->recursions = region->recursions;
     edit_prelude(&candidate->edits, &region->unit->file, "#include <spm_hint.h>");
     strings_add(&candidate->runtime, "lib/hint.c");
     text_add(&candidate->startup, "void spm_hint_start(void);\nspm_hint_start();\n");

@@ -1,5 +1,6 @@
 /* What the passes for irregular references gain, and what they leave alone. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "greatest.h"
 #include "tests/support/json.h"
@@ -155,6 +156,29 @@ TEST keeps_nothing_that_suits_only_a_small_input(void)
     PASS();
 }
 
+/* The more neighbours it prefetches at once, the more registers it has to save. */
+TEST prefetches_in_a_recursion_only_within_its_frame(void)
+{
+    const char *source = scratch_file(
+        "walk.c",
+        "#include <stdio.h>\n"
+        "enum { N = 1 << 17 }; int next[4 * N], seen[N], left = 4000; char *low;\n"
+        "static void walk(int at) {\n"
+        "    seen[at] = 1; low = __builtin_frame_address(0);\n"
+        "    for (int k = 0; k < 4; k++) { int to = (next[4 * at + k] + at * 77 + k * 4099 + 1) % "
+        "N;\n"
+        "        if (!seen[to] && !next[to] && k == 3 && left-- > 0) walk(to), seen[at]++; }\n}\n"
+        "int main(void) { walk(0); printf(\"%d\\n\", (char *)__builtin_frame_address(0) - low); "
+        "}\n");
+    struct outcome run = optimize(formatted("--only ahead %s", source));
+    const char *remarks = shell("cat $SCRATCH/fit.json").out;
+
+    ASSERT_CONTAINS(run.err, "ahead: applied");
+    ASSERT_CONTAINS(remarks, "it would give a recursion a larger stack frame");
+    ASSERT_EQ(NULL, strstr(remarks, "it changes the results"));
+    PASS();
+}
+
 static const char *const refusals[][3] = {
     {"gather", "ADD_ALL();", "it is part of a macro"},
     {"gather", "for (int i = 0; x[i] != 77 && i < rand(); i++) sum += a[x[i]];",
@@ -194,6 +218,7 @@ int main(int argc, char **argv)
     for (size_t index = 0; index < sizeof gains / sizeof *gains; index++) {
         RUN_TEST1(speeds_its_pattern_up, &gains[index]);
     }
+    RUN_TEST(prefetches_in_a_recursion_only_within_its_frame);
     RUN_TEST(keeps_heap_objects_where_they_lie_in_their_blocks);
     RUN_TEST(keeps_nothing_that_suits_only_a_small_input);
     for (size_t index = 0; index < sizeof refusals / sizeof *refusals; index++) {
