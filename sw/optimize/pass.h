@@ -97,7 +97,7 @@ struct candidate {
      * So stalls count double between it and its alternatives. */
     bool hides_stalls;
 
-    /* Its own tables or buffers would not shrink with the SRAM, so a rehearsal would tell nothing.
+    /* Its own tables or copies would not shrink with the SRAM, so a rehearsal would tell nothing.
      */
     bool skips_rehearsal;
 

@@ -97,6 +97,7 @@ static void propose(struct study *study, const struct rival *rival, struct index
     rival->write(&code, set, tile_length);
     candidate->group = (unsigned)(region - census->regions) + 1;
     candidate->expected_cycles = stalls;
+    candidate->skips_rehearsal = true;
     snippet_support(region, candidate);
     strings_add(&candidate->runtime, "lib/rival.c");
     edit_prelude(&candidate->edits, &region->unit->file, "#include <spm_rival.h>");
