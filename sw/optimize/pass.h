@@ -101,7 +101,7 @@ struct candidate {
      */
     bool skips_rehearsal;
 
-    /* Takes its place in the rehearsal, if it has direct bytes. The driver frees it. */
+    /* Takes its place in the rehearsal, if it uses the direct ways. The driver frees it. */
     struct candidate *understudy;
 
     /* If it edits a function of one of these, whose frames must then not grow. See recursion.h. */

@@ -51,7 +51,7 @@ static void rehearse(void *context, size_t index)
     struct plan plan = {0};
     struct text messages = {0};
 
-    if (!plan_kept_bytes(part.plan)) {
+    if (!plan_direct_bytes(part.plan)) {
         *part.cycles = run_all(rehearsal, part.elf);
         return;
     }

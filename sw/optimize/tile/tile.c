@@ -1,8 +1,10 @@
 /* Proposes the tiled forms of each nest, for several sizes of the buffer. */
 #include "sw/optimize/tile/tile.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "sw/cli/message.h"
 #include "sw/optimize/tile/selection.h"
 #include "sw/report/format.h"
 
@@ -103,6 +105,34 @@ static double expected_cycles(const struct study *study, const struct source_nod
     return (double)heat.stall_cycles + ALIAS_GAIN * (double)heat.accesses;
 }
 
+static void equip(struct candidate *candidate, struct edits edits,
+                  const struct selection *selection)
+{
+    candidate->edits = edits;
+    candidate->buffer_bytes = (uint32_t)selection->buffer_bytes;
+    strings_add(&candidate->runtime, "lib/tile.c");
+    strings_add(&candidate->runtime, "lib/dma.c");
+}
+
+/* Longer rows make shorter tiles, as a smaller buffer does. Sizes in the source do not grow. */
+static void add_understudy(struct study *study, struct candidate *candidate,
+                           struct selection selection)
+{
+    uint32_t scale = study->subject->rehearsal_scale;
+    struct edits edits = {0};
+    bool can_grow = false;
+
+    for (size_t i = 0; i < selection.count; i++) {
+        can_grow |= selection.tilings[i]->has_unknown_size;
+    }
+    selection.buffer_bytes /= scale ? scale : 1;
+    candidate->skips_rehearsal = !can_grow;
+    if (can_grow && scale && write_edits(study, &selection, &edits)) {
+        candidate->understudy = allocated(calloc(1, sizeof *candidate));
+        equip(candidate->understudy, edits, &selection);
+    }
+}
+
 static bool propose(struct study *study, const struct source_node *nest,
                     const struct selection *selection)
 {
@@ -120,13 +150,10 @@ static bool propose(struct study *study, const struct source_node *nest,
                   : arena_format(study->arena, " (an estimated %s bytes in a call of %s)",
                                  format_count(bytes).text, study->function->symbol->name));
 
-    candidate->edits = edits;
+    equip(candidate, edits, selection);
+    add_understudy(study, candidate, *selection);
     candidate->group = study->group;
     candidate->expected_cycles = (uint64_t)expected_cycles(study, nest);
-    candidate->skips_rehearsal = true;
-    candidate->buffer_bytes = (uint32_t)selection->buffer_bytes;
-    strings_add(&candidate->runtime, "lib/tile.c");
-    strings_add(&candidate->runtime, "lib/dma.c");
     return true;
 }
 
