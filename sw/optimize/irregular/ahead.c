@@ -17,10 +17,10 @@ enum {
 
 /* Each sees further than the one before. */
 static const struct sight sights[] = {{.reach = 1},
-                                      {2, .coverage = 0.5},
-                                      {3, .coverage = 0.8},
-                                      {3, .coverage = 0.95},
-                                      {5, .coverage = 0.99}};
+                                      {.reach = 2, .coverage = 0.5},
+                                      {.reach = 3, .coverage = 0.8},
+                                      {.reach = 3, .coverage = 0.95},
+                                      {.reach = 5, .coverage = 0.99}};
 
 struct recipe {
     size_t sight;

@@ -66,7 +66,7 @@ void gather_propose(struct optimizer *optimizer)
         }
 
         struct study *study = study_create(census, &census->regions[number],
-                                           (struct sight){REACH, .expects_change = true});
+                                           (struct sight){.reach = REACH, .expects_change = true});
         struct indexed_set found = indexed_find(study, &claims);
         struct indexed_set usable = {found.items, 0};
         for (size_t index = 0; index < found.count && usable.count < DESCRIPTORS; index++) {

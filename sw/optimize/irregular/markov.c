@@ -109,7 +109,7 @@ static void propose_loops(struct optimizer *optimizer)
         }
 
         struct study *study =
-            study_create(census, region, (struct sight){1, .expects_change = true});
+            study_create(census, region, (struct sight){.reach = 1, .expects_change = true});
         struct targets targets = targets_find(study);
         targets.count = targets.count < MOST_ADDRESSES ? targets.count : MOST_ADDRESSES;
         if (targets.count && region->obstacle) {

@@ -133,7 +133,7 @@ static void propose_all(struct optimizer *optimizer, const struct rival *rival)
         }
 
         struct study *study =
-            study_create(census, region, (struct sight){REACH, .expects_change = true});
+            study_create(census, region, (struct sight){.reach = REACH, .expects_change = true});
         struct indexed_set set = find_arrays(study);
 
         if (set.count && region->obstacle) {

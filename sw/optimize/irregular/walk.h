@@ -54,10 +54,10 @@ struct frame {
 
 /* How far a walk looks. */
 struct sight {
-    int reach; /* iterations of an inner loop, and levels of a recursion, to follow */
-
     /* If not 0, a loop that was counted is followed to the end of this share of its runs. */
     double coverage;
+
+    int reach; /* iterations of an inner loop, and levels of a recursion, to follow */
 
     /* Where the next value of a cell hangs on data that is still on its way, this takes the branch
      * that does more. */
