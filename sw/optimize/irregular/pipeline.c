@@ -6,136 +6,14 @@
 
 enum {
     MOST_DISTANCE = 16,
-    HINT_CYCLES = 15,         /* for each target */
-    TRUSTED_ITERATIONS = 128, /* after which the shadows start again from the cells */
+    HINT_CYCLES = 15, /* for each target */
     MOST_OPERATIONS = 2000,
     MOST_FORCED_OPERATIONS = 120 /* as every loop of the program then gets code */
 };
 
-/* Variables of the generated code. */
-enum {
-    AGE,
-    TURN,
-    FIRST_FREE
-};
-
-static const struct formula *constant(const struct pipeline *pipeline, int64_t value)
-{
-    return formula_constant(pipeline->study->formulas, (uint64_t)value, false);
-}
-
-static const struct formula *new_variable(struct pipeline *pipeline, bool is_wide)
-{
-    const struct formula *variable = formula_variable(
-        pipeline->study->formulas, FIRST_FREE + pipeline->variable_count++, is_wide);
-
-    text_add(&pipeline->declarations, "%sspm_u%d %s = 0;", snippet_new_line(&pipeline->code),
-             is_wide ? 64 : 32, snippet_variable(&pipeline->code, variable));
-    return variable;
-}
-
-static int stage_of(const struct pipeline *pipeline, const struct target *target)
+int pipeline_stage_of(const struct pipeline *pipeline, const struct target *target)
 {
     return target->level <= pipeline->stages ? pipeline->stages + 1 - target->level : 0;
-}
-
-static void mark_cells(struct study *study, const struct formula *formula, bool *is_needed,
-                       struct formula_notes *seen)
-{
-    bool *was_seen = formula ? formula_note(study->arena, seen, formula, sizeof(bool)) : NULL;
-
-    if (!was_seen || *was_seen) {
-        return;
-    }
-    *was_seen = true;
-    for (size_t index = 0; index < study->cell_count; index++) {
-        if (study->cells[index].value == formula && !study->cells[index].step) {
-            is_needed[index] = true;
-            mark_cells(study, study->cells[index].next, is_needed, seen);
-        }
-    }
-    for (size_t index = 0; index < 3; index++) {
-        mark_cells(study, formula->operands[index], is_needed, seen);
-    }
-}
-
-/* The counters, some iterations on, with the shadows in place of the other cells. */
-static struct substitution *with_shadows(struct pipeline *pipeline, const struct formula **shadows,
-                                         const struct formula *iterations)
-{
-    struct substitution *state = substitution_counted(pipeline->study, iterations);
-
-    for (size_t index = 0; index < pipeline->study->cell_count; index++) {
-        state->values[index] = shadows[index] ? shadows[index] : state->values[index];
-    }
-    return state;
-}
-
-/* Sets all shadows at once. One whose value is unknown stays as it is. */
-static const char *assign_shadows(struct pipeline *pipeline, const struct formula **shadows,
-                                  const struct substitution *state)
-{
-    struct study *study = pipeline->study;
-    struct snippet *code = &pipeline->code;
-    const char **values = ARENA_NEW(study->arena, const char *, study->cell_count);
-
-    for (size_t index = 0; index < study->cell_count; index++) {
-        if (shadows[index] && state->values[index]) {
-            values[index] = snippet_value(code, state->values[index]);
-        }
-    }
-    for (size_t index = 0; index < study->cell_count; index++) {
-        if (values[index]) {
-            snippet_statement(code, "%s = %s;", snippet_variable(code, shadows[index]),
-                              values[index]);
-        }
-    }
-    return snippet_finish(code);
-}
-
-/* Far ahead, a cell that is no counter gets a shadow, which takes one step in each iteration. */
-static struct substitution *shadowed_state(struct pipeline *pipeline, int stage)
-{
-    struct study *study = pipeline->study;
-    const struct formula **shadows =
-        ARENA_NEW(study->arena, const struct formula *, study->cell_count);
-    bool *is_needed = ARENA_NEW(study->arena, bool, study->cell_count);
-    struct formula_notes seen = {0};
-    size_t known_variables = pipeline->variable_count;
-    int ahead = stage * pipeline->distance;
-
-    for (size_t index = 0; index < pipeline->targets.count; index++) {
-        const struct target *target = &pipeline->targets.items[index];
-
-        if (pipeline->hands_on || stage_of(pipeline, target) == stage) {
-            mark_cells(study, target->base, is_needed, &seen);
-            for (size_t condition = 0; condition < target->conditions.count; condition++) {
-                mark_cells(study, target->conditions.items[condition], is_needed, &seen);
-            }
-        }
-    }
-    for (size_t index = 0; index < study->cell_count; index++) {
-        if (is_needed[index] && study->cells[index].next) {
-            shadows[index] = new_variable(pipeline, study->cells[index].value->is_wide);
-        }
-    }
-    if (pipeline->variable_count > known_variables) {
-        const struct formula *turn = formula_variable(study->formulas, TURN, false);
-        const char *name = snippet_variable(&pipeline->code, turn);
-        const char *line = snippet_new_line(&pipeline->code);
-        const char *copy = assign_shadows(pipeline, shadows, substitution_create(study));
-        const char *catch_up = assign_shadows(
-            pipeline, shadows, substitution_advanced(with_shadows(pipeline, shadows, turn)));
-        const char *step = assign_shadows(
-            pipeline, shadows,
-            substitution_advanced(with_shadows(pipeline, shadows, constant(pipeline, ahead - 1))));
-
-        text_add(&pipeline->statements,
-                 "%sif (__builtin_expect(!%sv%d, 0)) {%s%sfor (%s = 0; %s < %d; %s++)%s%s}%s", line,
-                 pipeline->code.prefix, AGE, copy, line, name, name, ahead - 1, name, catch_up,
-                 line, step);
-    }
-    return with_shadows(pipeline, shadows, constant(pipeline, ahead));
 }
 
 /* A formula as it is in the iteration that a stage works for, or NULL. */
@@ -161,7 +39,7 @@ static const struct formula *at_stage(struct pipeline *pipeline, int stage,
     }
     if (traits.depth < pipeline->stages - stage &&
         !(formula->op == OP_ADD && formula_is_constant(formula->operands[1]))) {
-        result = new_variable(pipeline, formula->is_wide);
+        result = pipeline_new_variable(pipeline, formula->is_wide);
         ARENA_APPEND(study->arena, pipeline->handovers, pipeline->handover_count,
                      (struct handover){stage, formula, result});
     } else {
@@ -292,27 +170,12 @@ static bool has_company(const struct pipeline *pipeline, const struct target *ta
     return !source_is_loop(pipeline->study->region->node) && target->level > 1;
 }
 
-static void find_states(struct pipeline *pipeline)
-{
-    pipeline->states[0] = substitution_create(pipeline->study);
-    for (int stage = 1; stage <= pipeline->stages; stage++) {
-        if (pipeline->hands_on && stage < pipeline->stages) {
-            pipeline->states[stage] =
-                substitution_counted(pipeline->study, constant(pipeline, stage));
-        } else if (pipeline->hands_on || pipeline->distance > 1) {
-            pipeline->states[stage] = shadowed_state(pipeline, stage);
-        } else {
-            pipeline->states[stage] = substitution_advanced(pipeline->states[stage - 1]);
-        }
-    }
-}
-
 /* A target that its own stage cannot compute is left for the present iteration. */
 static void prefetch_stage(struct pipeline *pipeline, int stage)
 {
     for (size_t index = 0; index < pipeline->targets.count; index++) {
         const struct target *target = &pipeline->targets.items[index];
-        int own = stage_of(pipeline, target);
+        int own = pipeline_stage_of(pipeline, target);
 
         if (own && !substitute(pipeline->states[pipeline->hands_on ? pipeline->stages : own],
                                target->base)) {
@@ -358,35 +221,15 @@ static void find_handovers(struct pipeline *pipeline)
 
 static void build(struct pipeline *pipeline)
 {
-    const char *prefix = pipeline->code.prefix;
-
-    find_states(pipeline);
+    pipeline_find_states(pipeline);
 
     bool has_shadows = pipeline->variable_count;
     find_handovers(pipeline);
     if (has_shadows) {
-        text_add(&pipeline->declarations, "%sspm_u32 %sv%d = 0, %sv%d;",
-                 snippet_new_line(&pipeline->code), prefix, AGE, prefix, TURN);
-        snippet_statement(&pipeline->code, "%sv%d = (%sv%d + 1) %% %d;", prefix, AGE, prefix, AGE,
-                          TRUSTED_ITERATIONS);
+        pipeline_age_shadows(pipeline);
     }
     write_stages(pipeline);
     text_add(&pipeline->statements, "%s", snippet_finish(&pipeline->code));
-}
-
-/* A list cannot be followed faster than one link in an iteration, unless its links are on chip. */
-static bool chases_pointers(struct pipeline *pipeline)
-{
-    struct study *study = pipeline->study;
-    bool *is_needed = ARENA_NEW(study->arena, bool, study->cell_count);
-    struct formula_notes seen = {0};
-    bool chases = false;
-
-    mark_cells(study, pipeline->targets.items[0].base, is_needed, &seen);
-    for (size_t index = 0; index < study->cell_count; index++) {
-        chases |= is_needed[index] && study_traits(study, study->cells[index].next).depth > 0;
-    }
-    return chases;
 }
 
 struct pipeline pipeline_build(struct study *study, struct pipeline_shape shape)
@@ -410,7 +253,7 @@ struct pipeline pipeline_build(struct study *study, struct pipeline_shape shape)
     pipeline.stages = !source_is_loop(study->region->node) ? 0
                       : levels < shape.stages              ? levels
                                                            : shape.stages;
-    pipeline.distance = (chases_pointers(&pipeline) && shape.distance_factor <= 1) ||
+    pipeline.distance = (pipeline_chases_pointers(&pipeline) && shape.distance_factor <= 1) ||
                                 (shape.hands_on && pipeline.stages > 1 && distance < 2)
                             ? 1
                         : distance < MOST_DISTANCE ? (int)distance + 1

@@ -47,4 +47,12 @@ struct pipeline {
 /* The caller frees the two texts. */
 struct pipeline pipeline_build(struct study *study, struct pipeline_shape shape);
 
+/* Between the pipeline's own files. */
+
+const struct formula *pipeline_new_variable(struct pipeline *pipeline, bool is_wide);
+int pipeline_stage_of(const struct pipeline *pipeline, const struct target *target);
+void pipeline_find_states(struct pipeline *pipeline);
+void pipeline_age_shadows(struct pipeline *pipeline);
+bool pipeline_chases_pointers(struct pipeline *pipeline);
+
 #endif
