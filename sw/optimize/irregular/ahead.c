@@ -12,7 +12,8 @@
 
 enum {
     ALL = PIPELINE_MOST_STAGES,
-    MOST_FIRST_ALTERNATIVES = 6
+    MOST_FIRST_ALTERNATIVES = 6,
+    MOST_RECOMPUTED_STAGES = 4 /* the code for that grows with their square */
 };
 
 /* Each sees further than the one before. */
@@ -43,7 +44,7 @@ struct offers {
     bool is_irregular;
 };
 
-/* A candidate's context. Its recipe has the stages and levels that it really got. */
+/* A candidate's context. Its recipe may ask for more than the `most_levels` that it got. */
 struct offer {
     struct offers *offers;
     struct recipe recipe;
@@ -138,7 +139,7 @@ static void refine(struct optimizer *optimizer, const void *context)
     near[5].shape.levels = levels + step < ALL ? levels + step : ALL;
     near[6].shape.distance_factor *= 2;
     near[7].shape.distance_factor /= 2;
-    near[8].shape.hands_on ^= stages <= 4;
+    near[8].shape.hands_on ^= stages <= MOST_RECOMPUTED_STAGES;
     near[9].expects_change ^= true;
     for (size_t index = 0; index < COUNT_OF(near); index++) {
         struct candidate *candidate = offer_recipe(optimizer, offer->offers, near[index]);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "sw/optimize/irregular/walk.h"
+#include "sw/strings.h"
 
 /* picolibc's rand() and random() step a 64-bit state, and return its bits 62 to 32. */
 #define RANDOM_MULTIPLIER 6364136223846793005
@@ -67,7 +68,7 @@ static const struct formula *call_library(struct walk *walk, const struct source
     const struct subject *subject = optimizer_subject(walk->census->optimizer);
     const char *name = call->symbol ? call->symbol->name : "";
     bool reads_text = call->symbol && call->symbol->is_system &&
-                      (strncmp(name, "str", 3) == 0 || strncmp(name, "mem", 3) == 0);
+                      (starts_with(name, "str") || starts_with(name, "mem"));
 
     if (strcmp(name, "__builtin_expect") == 0) {
         return values[1];
